@@ -1,0 +1,17 @@
+'use strict';
+const native = require('../../js/native');
+
+/** @type {import('../main').Command} */
+module.exports = {
+  usage: 'files <document>',
+  summary: 'Show the paths read in a document, and those skipped and why',
+  operands: [1, 1],
+  flags: { format: { value: 'text|markdown', help: 'How to write the result' } },
+  examples: ['files docs/requirements/REQ-7/impact-analysis.md'],
+
+  run(call) {
+    const reading = native.readPlan(call.operands[0], { cwd: call.cwd });
+    call.print(reading, () => native.formatReading(reading, call.style));
+    return 0;
+  },
+};

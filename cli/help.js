@@ -1,0 +1,43 @@
+'use strict';
+/** @import { Command, Flag } from './main' */
+
+/** @param {[string, string][]} rows */
+function columns(rows) {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
+}
+
+/** @param {Record<string, Flag>} flags */
+function flagList(flags) {
+  /** @type {(entry: [string, Flag]) => [string, string]} */
+  const row = ([name, { short, value, help }]) => [`${short ? `-${short},` : '   '} --${name}${value ? ` <${value}>` : ''}`, help];
+  return `Options:\n${columns(Object.entries(flags).map(row))}`;
+}
+
+/** @param {string[]} examples */
+const exampleList = (examples) => `Examples:\n${examples.map((example) => `  blast-radius ${example}`).join('\n')}`;
+
+/**
+ * @param {Command[]} commands
+ * @param {Record<string, Flag>} commonFlags
+ */
+function overview(commands, commonFlags) {
+  return [
+    'Usage: blast-radius <command> [options]',
+    `Commands:\n${columns(commands.map(({ usage, summary }) => [usage, summary]))}`,
+    flagList(commonFlags),
+    exampleList(commands.map(({ examples }) => examples[0])),
+    'Run "blast-radius <command> --help" for the options and exit codes of one command.',
+  ].join('\n\n');
+}
+
+/**
+ * @param {Command} command
+ * @param {Record<string, Flag>} commonFlags
+ */
+function commandHelp({ usage, summary, flags, examples, exits = '0 on success, 2 on error' }, commonFlags) {
+  const parts = [`Usage: blast-radius ${usage}`, `${summary}.`, flagList({ ...flags, ...commonFlags })];
+  return [...parts, exampleList(examples), `Exit code: ${exits}.`].join('\n\n');
+}
+
+module.exports = { commandHelp, overview };

@@ -1,0 +1,40 @@
+'use strict';
+// What `check` and `scan` share.
+/** @import { Call } from './call' */
+
+/** @type {Record<string, import('./main').Flag>} */
+const FLAGS = {
+  since: { value: 'revision', help: 'Compare with this revision instead of the recorded baseline' },
+  'no-uncommitted': { help: 'Leave out staged, unstaged and untracked changes' },
+  'warn-at': { value: 'files', help: 'Warn from this many changed files (default 4)' },
+  ignore: { value: 'glob', multiple: true, help: 'Paths that never count; repeat for more' },
+  explain: { help: "Show each file's commits and line counts" },
+  'fail-on': { value: 'info|warning|never', help: 'The lowest severity that exits 1 (default warning)' },
+  format: { value: 'text|markdown', help: 'markdown suits a pull request comment' },
+};
+
+const FAILING = { info: ['info', 'warning', 'fallback'], warning: ['warning', 'fallback'], never: [] };
+
+/**
+ * @param {Call} call
+ * @returns {import('../index').CheckOptions}
+ */
+function checkOptions(call) {
+  return {
+    cwd: call.cwd,
+    since: call.text('since'),
+    includeUncommitted: !call.has('no-uncommitted'),
+    warnAt: call.wholeNumber('warn-at', 1),
+    ignore: call.list('ignore'),
+    explain: call.has('explain'),
+  };
+}
+
+/**
+ * The severities that exit 1.
+ * @param {Call} call
+ * @returns {string[]}
+ */
+const failingSeverities = (call) => FAILING[call.choice('fail-on', ['info', 'warning', 'never']) ?? 'warning'];
+
+module.exports = { FLAGS, checkOptions, failingSeverities };

@@ -1,0 +1,158 @@
+//! Runs `git` with an argument vector and a time limit.
+
+use super::location::{Environment, Location};
+use crate::error::{Error, Result};
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+/// For reading objects, which the build handler waits on.
+pub const QUICK: Duration = Duration::from_secs(5);
+/// For walking history or the working tree, which is slow on a cold disk.
+pub const PATIENT: Duration = Duration::from_secs(60);
+
+const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
+
+pub struct Git<'a> {
+    command: Command,
+    name: &'a str,
+    input: Option<Vec<u8>>,
+    limit: Duration,
+}
+
+struct Finished {
+    code: Option<i32>,
+    stdout: Vec<u8>,
+    stderr: Vec<u8>,
+}
+
+impl<'a> Git<'a> {
+    /// `words` is a fixed subcommand with its options, separated by spaces. Values go in `args`.
+    pub fn new(location: &Location, limit: Duration, words: &'a str) -> Self {
+        let mut command = Command::new("git");
+        command.args(["--no-optional-locks", "--literal-pathspecs", "-c", "log.follow=false"]).args(words.split(' '));
+        command.current_dir(&location.root).env("GIT_TERMINAL_PROMPT", "0");
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"] {
+            command.env_remove(name);
+        }
+        if location.environment == Environment::Defines {
+            command.env("GIT_DIR", &location.git_dir).env("GIT_WORK_TREE", &location.root);
+        }
+        for name in REPOSITORY_VARIABLES.into_iter().filter(|_| location.environment == Environment::Foreign) {
+            command.env_remove(name);
+        }
+        // Without GIT_DIR, a hook's variables may still describe another repository.
+        let index = env::var_os("GIT_INDEX_FILE").and_then(|index| dunce::canonicalize(location.root.join(index)).ok());
+        if index.is_none_or(|index| is_foreign_index(&index, location)) {
+            command.env_remove("GIT_INDEX_FILE");
+        }
+        hide_window(&mut command);
+        Self { command, name: words.split(' ').next().unwrap_or(words), input: None, limit }
+    }
+
+    pub fn args<T: ToString>(mut self, args: impl IntoIterator<Item = T>) -> Self {
+        self.command.args(args.into_iter().map(|arg| arg.to_string()));
+        self
+    }
+
+    pub fn input(mut self, input: impl Into<Vec<u8>>) -> Self {
+        self.input = Some(input.into());
+        self
+    }
+
+    pub fn output(self) -> Result<Vec<u8>> {
+        let name = self.name;
+        let finished = self.finish()?;
+        if finished.code == Some(0) { Ok(finished.stdout) } else { Err(failure(name, &finished)) }
+    }
+
+    /// For commands that answer "there is none" with exit code 1.
+    pub fn answer(self) -> Result<Option<Vec<u8>>> {
+        let name = self.name;
+        let finished = self.finish()?;
+        match finished.code {
+            Some(0) => Ok(Some(finished.stdout)),
+            Some(1) => Ok(None),
+            _ => Err(failure(name, &finished)),
+        }
+    }
+
+    fn finish(mut self) -> Result<Finished> {
+        let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
+        let spawned = self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = spawned.map_err(|error| {
+            Error::new("GIT_NOT_FOUND", format!("Cannot start git: {error}."), "Install git and put it on PATH.")
+        })?;
+        if let (Some(mut pipe), Some(input)) = (child.stdin.take(), self.input) {
+            thread::spawn(move || pipe.write_all(&input));
+        }
+        collect(&mut child, Instant::now() + self.limit).ok_or_else(|| {
+            let _ = child.kill();
+            let _ = child.wait();
+            let cause = format!("git {} did not finish within {} seconds.", self.name, self.limit.as_secs());
+            Error::new("GIT_TIMEOUT", cause, "Try again; in a partial clone, check that the remote can be reached.")
+        })
+    }
+}
+
+/// An index inside some other repository's `.git`.
+fn is_foreign_index(index: &std::path::Path, location: &Location) -> bool {
+    !index.starts_with(&location.git_dir) && index.components().any(|part| part.as_os_str() == ".git")
+}
+
+fn collect(child: &mut Child, deadline: Instant) -> Option<Finished> {
+    let (stdout, stderr) = (drain(child.stdout.take()?), drain(child.stderr.take()?));
+    let left = || deadline.saturating_duration_since(Instant::now());
+    let stdout = stdout.recv_timeout(left()).ok()?;
+    let mut pause = Duration::from_micros(20);
+    let code = loop {
+        match child.try_wait().ok()? {
+            Some(status) => break status.code(),
+            None if left().is_zero() => return None,
+            None => thread::sleep(pause),
+        }
+        pause = (pause * 2).min(Duration::from_millis(10));
+    };
+    // A daemon that git started may hold the error pipe open, so wait for it only after a failure.
+    let stderr = if code == Some(0) { Vec::new() } else { stderr.recv_timeout(left()).unwrap_or_default() };
+    Some(Finished { code, stdout, stderr })
+}
+
+fn drain(mut pipe: impl Read + Send + 'static) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).is_ok() && sender.send(bytes).is_ok()
+    });
+    receiver
+}
+
+fn failure(name: &str, finished: &Finished) -> Error {
+    let said = String::from_utf8_lossy(&finished.stderr);
+    let said: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).take(4).collect();
+    Error::new(
+        "GIT_FAILED",
+        format!("git {name} failed: {}", said.join(" ")),
+        "Check that git status works in this repository.",
+    )
+}
+
+#[cfg(windows)]
+fn hide_window(command: &mut Command) {
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+}
+
+#[cfg(not(windows))]
+fn hide_window(_: &mut Command) {}
+
+/// The fields of `-z` output.
+pub fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|field| !field.is_empty())
+}
+
+pub fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}

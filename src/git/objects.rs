@@ -1,0 +1,138 @@
+//! Reads objects in this process. Every `None` means "ask git", never "there is none".
+//!
+//! Only libgit2's object database is opened: a whole `Repository` reads four configuration files
+//! that cannot change a tree comparison, and refuses partial clones.
+
+use super::id::{Hash, ObjectId};
+use super::location::Location;
+use super::{Change, tree};
+use git2::{ObjectType, Odb, Oid};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::{env, fs};
+
+/// Any of these can make git see other objects or refs than the files in `.git` suggest.
+const REDIRECTING_VARIABLES: [&str; 4] =
+    ["GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_REPLACE_REF_BASE"];
+const MAX_INDIRECTIONS: usize = 8;
+const TREE_CACHE_BYTES: usize = 48 << 20;
+
+pub struct Objects {
+    odb: Odb<'static>,
+    head: ObjectId,
+    trees: RefCell<HashMap<ObjectId, Rc<[u8]>>>,
+    /// How many more bytes of trees to keep. A single comparison reads each once, so it keeps none.
+    cache_room: Cell<usize>,
+}
+
+impl Objects {
+    pub fn open(location: &Location) -> Option<Self> {
+        if REDIRECTING_VARIABLES.iter().any(|name| env::var_os(name).is_some()) {
+            return None;
+        }
+        let packed_refs = fs::read(location.common_dir.join("packed-refs")).unwrap_or_default();
+        let has_loose_replacement =
+            fs::read_dir(location.common_dir.join("refs/replace")).is_ok_and(|mut entries| entries.next().is_some());
+        if has_loose_replacement || memchr::memmem::find(&packed_refs, b" refs/replace/").is_some() {
+            return None;
+        }
+        // A reftable repository has no such ref file, and a SHA-256 one has a longer name in it.
+        let head = read_head(location, &packed_refs).filter(|head| head.as_bytes().len() == 20)?;
+        // Hashing what is read again costs more than reading it, and git does not do so either.
+        git2::opts::strict_hash_verification(false);
+        let odb = Odb::new().ok()?;
+        odb.add_disk_alternate(location.common_dir.join("objects").to_str()?).ok()?;
+        Some(Self { odb, head, trees: RefCell::default(), cache_room: Cell::new(0) })
+    }
+
+    pub fn head(&self) -> ObjectId {
+        self.head
+    }
+
+    pub fn cache_trees(&self) {
+        self.cache_room.set(TREE_CACHE_BYTES);
+    }
+
+    pub fn find_commit(&self, hash: &Hash) -> Option<ObjectId> {
+        let mut oid = self.odb.exists_prefix(Oid::from_str(hash.as_str()).ok()?, hash.as_str().len()).ok()?;
+        for _ in 0..MAX_INDIRECTIONS {
+            let object = self.odb.read(oid).ok()?;
+            match object.kind() {
+                ObjectType::Commit => return Some(ObjectId::from_sha1(oid.as_bytes().try_into().ok()?)),
+                ObjectType::Tag => oid = to_oid(first_field(object.data(), b"object ")?)?,
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    pub fn changes(&self, from: ObjectId, to: ObjectId) -> Option<Vec<Change>> {
+        tree::compare(&|id| self.tree(id), self.root_tree(from)?, self.root_tree(to)?)
+    }
+
+    /// The names in a folder of a commit; none if there is no such folder.
+    pub fn names_in(&self, commit: ObjectId, folder: &str) -> Option<Vec<String>> {
+        let mut current = self.tree(self.root_tree(commit)?)?;
+        for segment in folder.split_terminator('/') {
+            let entries = tree::entries(&current)?;
+            match entries.iter().find(|entry| entry.is_tree() && entry.name == segment.as_bytes()) {
+                Some(entry) => current = self.tree(entry.id())?,
+                None => return Some(Vec::new()),
+            }
+        }
+        Some(tree::entries(&current)?.iter().map(|entry| super::command::lossy(entry.name)).collect())
+    }
+
+    pub fn blob_size(&self, id: ObjectId) -> Option<usize> {
+        Some(self.odb.read_header(to_oid(id)?).ok()?.0)
+    }
+
+    pub fn blob(&self, id: ObjectId) -> Option<Vec<u8>> {
+        Some(self.odb.read(to_oid(id)?).ok()?.data().to_vec())
+    }
+
+    fn root_tree(&self, commit: ObjectId) -> Option<ObjectId> {
+        first_field(self.odb.read(to_oid(commit)?).ok()?.data(), b"tree ")
+    }
+
+    fn tree(&self, id: ObjectId) -> Option<Rc<[u8]>> {
+        if let Some(known) = self.trees.borrow().get(&id) {
+            return Some(Rc::clone(known));
+        }
+        let object = self.odb.read(to_oid(id)?).ok().filter(|object| object.kind() == ObjectType::Tree)?;
+        let data: Rc<[u8]> = object.data().into();
+        if let Some(room) = self.cache_room.get().checked_sub(data.len()) {
+            self.cache_room.set(room);
+            self.trees.borrow_mut().insert(id, Rc::clone(&data));
+        }
+        Some(data)
+    }
+}
+
+fn to_oid(id: ObjectId) -> Option<Oid> {
+    Oid::from_bytes(id.as_bytes()).ok()
+}
+
+fn first_field(object: &[u8], label: &[u8]) -> Option<ObjectId> {
+    ObjectId::parse(object.strip_prefix(label)?.get(..40)?)
+}
+
+fn read_head(location: &Location, packed_refs: &[u8]) -> Option<ObjectId> {
+    let mut text = fs::read_to_string(location.git_dir.join("HEAD")).ok()?;
+    for _ in 0..MAX_INDIRECTIONS {
+        let Some(name) = text.strip_prefix("ref:").map(str::trim) else { return ObjectId::parse(text) };
+        if !name.starts_with("refs/heads/") || name.contains("..") {
+            return None;
+        }
+        match fs::read_to_string(location.common_dir.join(name)) {
+            Ok(loose) => text = loose,
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                let end = memchr::memmem::find(packed_refs, format!(" {name}\n").as_bytes())?;
+                return ObjectId::parse(packed_refs[..end].rsplit(|&byte| byte == b'\n').next()?);
+            }
+            Err(_) => return None,
+        }
+    }
+    None
+}

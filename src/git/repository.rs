@@ -1,0 +1,128 @@
+//! An open repository: its commits, trees and blobs. Nothing is kept between two opens.
+
+use super::Change;
+use super::command::{Git, QUICK, fields, lossy};
+use super::id::{Hash, ObjectId};
+use super::location::Location;
+use super::objects::Objects;
+use crate::disk;
+use crate::error::Result;
+use std::cell::OnceCell;
+use std::path::Path;
+
+pub struct Repository {
+    pub(super) location: Location,
+    prefix: String,
+    objects: OnceCell<Option<Objects>>,
+}
+
+impl Repository {
+    /// `folder` is a real path, anywhere in the working tree.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let location = Location::find(folder)?;
+        let inside = disk::relative_to(&location.root, folder).unwrap_or_default();
+        let prefix = if inside.is_empty() { inside } else { inside + "/" };
+        Ok(Self { location, prefix, objects: OnceCell::new() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.location.root
+    }
+
+    /// The folder that it was opened from, relative to the root: empty, or ending in a slash.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    fn objects(&self) -> Option<&Objects> {
+        self.objects.get_or_init(|| Objects::open(&self.location)).as_ref()
+    }
+
+    fn git<'a>(&self, words: &'a str) -> Git<'a> {
+        Git::new(&self.location, QUICK, words)
+    }
+
+    /// Keeps the trees that it reads, for many comparisons with one commit.
+    pub fn cache_trees(&self) {
+        self.objects().inspect(|objects| objects.cache_trees());
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Result<Option<ObjectId>> {
+        self.objects().map_or_else(|| self.verify("HEAD^{commit}"), |objects| Ok(Some(objects.head())))
+    }
+
+    pub fn find_commit(&self, hash: &Hash) -> Result<Option<ObjectId>> {
+        if let Some(commit) = self.objects().and_then(|objects| objects.find_commit(hash)) {
+            return Ok(Some(commit));
+        }
+        // Given the bare prefix, git would prefer a branch or tag that happens to have that name.
+        let candidates = self.git("rev-parse").args([format!("--disambiguate={}", hash.as_str())]).output()?;
+        let mut commits = Vec::new();
+        for id in candidates.split(|&byte| byte == b'\n').filter_map(ObjectId::parse) {
+            commits.extend(self.verify(&format!("{id}^{{commit}}"))?);
+        }
+        Ok(commits.first().copied().filter(|_| commits.len() == 1))
+    }
+
+    /// The commit that any revision names, such as `main~2` or a tag.
+    pub fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
+        if revision.is_empty() || revision.starts_with('-') || revision.contains('\0') {
+            return Ok(None);
+        }
+        // The text of a message search runs to the end, so it can take no suffix.
+        self.verify(&if revision.starts_with(":/") { revision.to_owned() } else { format!("{revision}^{{commit}}") })
+    }
+
+    fn verify(&self, revision: &str) -> Result<Option<ObjectId>> {
+        Ok(self.git("rev-parse --verify --quiet").args([revision]).answer()?.and_then(ObjectId::parse))
+    }
+
+    /// What `git diff --no-renames` lists, in its order, whatever the user's configuration.
+    pub fn changes(&self, from: ObjectId, to: ObjectId) -> Result<Vec<Change>> {
+        if let Some(changes) = self.objects().and_then(|objects| objects.changes(from, to)) {
+            return Ok(changes);
+        }
+        let diff = self.git("diff-tree -r -z --raw --no-abbrev --no-renames --ignore-submodules=none");
+        let output = diff.args([from, to]).output()?;
+        let fields: Vec<&[u8]> = fields(&output).collect();
+        Ok(fields.chunks_exact(2).filter_map(|pair| parse_raw_change(pair[0], pair[1])).collect())
+    }
+
+    /// The names in a folder of a commit. `folder` is empty or ends in a slash.
+    pub fn names_in(&self, commit: ObjectId, folder: &str) -> Result<Vec<String>> {
+        if let Some(names) = self.objects().and_then(|objects| objects.names_in(commit, folder)) {
+            return Ok(names);
+        }
+        let output =
+            self.git("ls-tree -z --name-only").args([&commit.to_string(), "--", &format!("./{folder}")]).output()?;
+        Ok(fields(&output).filter_map(|path| path.strip_prefix(folder.as_bytes())).map(lossy).collect())
+    }
+
+    /// The content of a blob, or `None` if it is larger than `limit`.
+    pub fn blob(&self, id: ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
+        let size = match self.objects().and_then(|objects| objects.blob_size(id)) {
+            Some(size) => size,
+            None => lossy(&self.git("cat-file -s").args([id]).output()?).trim().parse().unwrap_or(usize::MAX),
+        };
+        if size > limit {
+            return Ok(None);
+        }
+        let blob = self.objects().and_then(|objects| objects.blob(id));
+        blob.map_or_else(|| self.git("cat-file blob").args([id]).output(), Ok).map(Some)
+    }
+
+    /// The commits at which a shallow clone's history is cut off; none in a full clone.
+    pub fn shallow_boundary(&self) -> Vec<ObjectId> {
+        let list = std::fs::read_to_string(self.location.common_dir.join("shallow")).unwrap_or_default();
+        list.lines().filter_map(ObjectId::parse).collect()
+    }
+}
+
+/// `:<old mode> <new mode> <old id> <new id> <status>`
+pub(super) fn parse_raw_change(summary: &[u8], path: &[u8]) -> Option<Change> {
+    let summary = std::str::from_utf8(summary).ok()?.trim_start().strip_prefix(':')?;
+    let [old_mode, new_mode, old, new, _] = summary.split(' ').collect::<Vec<_>>()[..] else { return None };
+    let is_submodule = [old_mode, new_mode].contains(&"160000");
+    Some(Change { path: lossy(path), old: ObjectId::parse(old), new: ObjectId::parse(new), is_submodule })
+}

@@ -1,0 +1,24 @@
+//! The Rust core of `blast-radius-native`.
+//!
+//! Imports point one way: `node` → the features → `plan` → `git`, `disk` → `glob`, `text`,
+//! `error`. No feature imports another.
+//!
+//! Invariants:
+//! - Paths in results are relative to the repository's root and use forward slashes.
+//! - Nothing here prints, and nothing starts a shell.
+//! - What cannot be known is reported as such, never as "unchanged".
+
+// Test builds leave out the napi registration, which is the only caller of much of the crate.
+#![cfg_attr(test, allow(dead_code))]
+
+mod disk;
+mod error;
+mod git;
+mod glob;
+mod node;
+mod plan;
+mod staleness;
+mod text;
+
+#[cfg(test)]
+mod test_support;

@@ -1,0 +1,34 @@
+//! The one shape that iSDLC's own parser reads, which always counts: a backticked first cell
+//! under a level 2 or 3 heading that contains "Directly Affected Files".
+
+use super::blocks::Document;
+use super::findings::{Evidence, Findings};
+use super::path::{self, Setting};
+use super::tokens::{Kind, Token, tokenize};
+use super::vocabulary::Words;
+
+pub fn read<'a>(document: &Document<'a>, findings: &mut Findings<'_, 'a>) {
+    let mut is_inside = false;
+    for line in document.unfenced_lines() {
+        let hashes = line.bytes().take_while(|&byte| byte == b'#').count();
+        if (1..=3).contains(&hashes) && line[hashes..].starts_with(char::is_whitespace) {
+            is_inside = hashes > 1 && Words::of([line]).has(&["directly affected files"]);
+        } else if let Some(span) = is_inside.then(|| first_cell(line)).flatten() {
+            let mut tokens = tokenize(span);
+            tokens.retain(|token| token.path.is_some() && !token.in_parentheses);
+            if tokens.is_empty() {
+                let text = span.trim_matches('`');
+                let path = Some(path::plain(text, Setting::Code));
+                tokens.push(Token { text, kind: Kind::Code, path, in_parentheses: false, bold: false });
+            }
+            findings.add(&tokens, Evidence::Listed);
+        }
+    }
+}
+
+/// The code span, with its backticks, when it is the whole first cell.
+fn first_cell(line: &str) -> Option<&str> {
+    let cell = line.strip_prefix('|')?.trim_start();
+    let length = cell.strip_prefix('`')?.find('`')? + 2;
+    cell[length..].trim_start().starts_with('|').then(|| &cell[..length])
+}

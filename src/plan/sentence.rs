@@ -1,0 +1,180 @@
+//! Which of the paths in one line are its subject, and which it only mentions.
+
+use super::tokens::{Kind, Token, prose};
+use super::vocabulary::{self as words, Words};
+
+/// A colon further into the line than this many tokens ends a clause, not a label.
+const MAX_LABEL_TOKENS: usize = 12;
+
+/// Splits `**Files**: a.js` at the colon. A line that is all bold, or ends in a colon, is all label.
+pub fn split_label<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'t [Token<'a>])> {
+    let is_colon = |token: &Token| token.kind == Kind::Colon && !token.in_parentheses;
+    let is_all_bold = tokens.first()?.bold && tokens.iter().all(|token| token.bold || token.in_parentheses);
+    let is_title = is_all_bold || is_colon(tokens.last()?);
+    match tokens.iter().take(MAX_LABEL_TOKENS).position(is_colon) {
+        Some(colon) if !is_title || has_path(&tokens[colon..]) => Some((&tokens[..colon], &tokens[colon + 1..])),
+        _ => is_title.then_some((tokens, &[])),
+    }
+}
+
+pub fn has_path(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| token.path.is_some())
+}
+
+/// Numbers, ticks, emoji, task ids and tags such as `[P]`, which may stand before the real start.
+fn is_ornament(token: &Token) -> bool {
+    let letters = token.text.chars().filter(|c| c.is_alphabetic()).count();
+    let is_id = token.text.contains(char::is_numeric) && (letters <= 3 || !token.text.contains(char::is_lowercase));
+    token.path.is_none()
+        && token.kind != Kind::Code
+        && (letters == 0 || is_id || token.in_parentheses || matches!(token.text, "x" | "X" | "P" | "M" | "D"))
+}
+
+fn without_ornaments<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let is_opening = |token: &Token| is_ornament(token) || token.words().is(&["step", "task", "phase"]);
+    &tokens[tokens.iter().take_while(|token| is_opening(token)).count()..]
+}
+
+/// The paths that open the line, after at most a word such as "New" or "File 3:".
+pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Run<'t, 'a> {
+    let is_opening = |token: &Token| {
+        let word = token.words();
+        is_ornament(token) || word.is(words::FILLER) || word.is(words::CHANGE_VERB)
+    };
+    let start = tokens.iter().take_while(|token| is_opening(token)).count();
+    run(&tokens[start..])
+}
+
+/// Paths that are joined to each other, and what follows them.
+pub struct Run<'t, 'a> {
+    pub paths: Vec<&'t Token<'a>>,
+    pub rest: &'t [Token<'a>],
+}
+
+impl Run<'_, '_> {
+    /// False when the path is the subject of a sentence: "`a.js` already handles this".
+    pub fn stands_apart(&self) -> bool {
+        !self.rest.iter().find(|token| !token.in_parentheses).is_some_and(Token::is_prose)
+    }
+}
+
+/// The run at the start of `tokens`. A member marked as unchanged is left out.
+pub fn run<'t, 'a>(tokens: &'t [Token<'a>]) -> Run<'t, 'a> {
+    let Some(first) = tokens.first().filter(|token| token.path.is_some()) else {
+        return Run { paths: Vec::new(), rest: tokens };
+    };
+    let (mut paths, mut end) = (Vec::new(), 0);
+    for (at, token) in tokens.iter().enumerate() {
+        let is_aside = token.in_parentheses && !first.in_parentheses;
+        if token.path.is_some() && !is_aside {
+            let remark = &tokens[at + 1..];
+            let remark = &remark[..remark.iter().take(16).take_while(|token| token.in_parentheses).count()];
+            if !says_no_change(remark) {
+                paths.push(token);
+            }
+            end = at + 1;
+        } else if !(is_aside || token.kind == Kind::Join || token.words().is(words::CONJUNCTION)) {
+            break;
+        }
+    }
+    Run { paths, rest: &tokens[end..] }
+}
+
+/// Every path of an enumeration, without those in asides or after a word such as "see".
+pub fn enumerated<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    let mut paths = Vec::new();
+    let (mut rest, mut is_remark) = (tokens, false);
+    while let Some(token) = rest.first() {
+        if token.path.is_some() && !token.in_parentheses && !is_remark {
+            let found = run(rest);
+            paths.extend(found.paths);
+            rest = found.rest;
+            continue;
+        }
+        is_remark = match token.kind {
+            _ if token.in_parentheses => is_remark,
+            Kind::Break if token.text == ";" => false,
+            Kind::Break => !paths.is_empty(),
+            Kind::Join => is_remark,
+            _ => is_remark || token.words().is(words::MODEL_WORD) || token.words().is(&["no", "not"]),
+        };
+        rest = &rest[1..];
+    }
+    paths
+}
+
+pub fn starts_with_change_verb(tokens: &[Token]) -> bool {
+    opening_words(tokens).starts_with(words::CHANGE_VERB)
+}
+
+pub fn starts_with_look_verb(tokens: &[Token]) -> bool {
+    opening_words(tokens).starts_with(words::LOOK_VERB)
+}
+
+fn opening_words(tokens: &[Token]) -> Words {
+    prose(without_ornaments(tokens).iter().take(2).take_while(|token| token.is_prose()))
+}
+
+/// The paths that an instruction acts on: "Create `a.js`", "Add a flag to `b.js`".
+pub fn acted_on<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    let mut paths = Vec::new();
+    let mut rest = tokens;
+    let (mut is_governed, mut is_model) = (false, false);
+    while let Some(token) = rest.first() {
+        if token.path.is_some() && !is_model && (is_governed || (token.in_parentheses && paths.is_empty())) {
+            let found = run(rest);
+            paths.extend(found.paths);
+            (rest, is_governed) = (found.rest, false);
+            continue;
+        }
+        let word = token.words();
+        if token.kind == Kind::Break || word.is(words::CHANGE_VERB) {
+            is_model = false;
+        }
+        is_model |= word.is(words::MODEL_WORD);
+        is_governed = word.is(words::CHANGE_VERB)
+            || word.is(words::PLACE_WORD)
+            || token.kind == Kind::Colon
+            || (is_governed && word.is(words::FILLER));
+        rest = &rest[1..];
+    }
+    paths
+}
+
+/// Whether a cell or a description opens with the verdict that nothing changes.
+pub fn says_no_change(tokens: &[Token]) -> bool {
+    let mut clauses = clauses(tokens);
+    clauses.next().is_some_and(is_no_change) && !clauses.any(|clause| is_exception(clause))
+}
+
+/// Whether a description ends with that verdict: "Links to profiles - no changes needed".
+pub fn concludes_no_change(tokens: &[Token]) -> bool {
+    !prose(tokens).has(words::CHANGE_VERB) && clauses(tokens).last().is_some_and(is_no_change)
+}
+
+/// Whether the first clause is just "None", "Read" or the like.
+pub fn is_bare_no_change(tokens: &[Token]) -> bool {
+    let mut clauses = clauses(tokens);
+    let is_bare = |clause: &[Token]| clause.iter().all(Token::is_prose) && prose(clause).is(words::BARE_NO_CHANGE);
+    clauses.next().is_some_and(is_bare) && !clauses.any(|clause| is_exception(clause))
+}
+
+fn is_no_change(clause: &[Token]) -> bool {
+    prose(clause)
+        .after(words::NO_CHANGE)
+        .is_some_and(|rest| rest.count() == 0 || rest.starts_with(words::NO_CHANGE_ENDING))
+}
+
+/// "No code change, but update the comment" is still a change.
+fn is_exception(clause: &[Token]) -> bool {
+    let text = prose(clause);
+    let rest = text.after(&["but", "only", "just"]).unwrap_or(text);
+    rest.starts_with(&["except", "add", "update", "modify", "remove", "rename", "move", "fix", "extend"])
+}
+
+fn clauses<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    tokens
+        .split(|token| matches!(token.kind, Kind::Break | Kind::Colon | Kind::Join))
+        .flat_map(|part| part.chunk_by(|a, b| a.in_parentheses == b.in_parentheses))
+        .filter(|clause| clause.iter().any(|token| token.is_prose() && token.text.contains(char::is_alphabetic)))
+}

@@ -1,0 +1,241 @@
+//! Every word that the reader knows. A phrase matches whole words, in any letter case and
+//! whatever punctuation lies between them; a final `*` matches any ending.
+
+pub use phrases::*;
+
+type Phrases = &'static [&'static str];
+
+#[rustfmt::skip]
+mod phrases {
+    use super::Phrases;
+
+    // Headings and labels.
+
+    /// Says that what follows does not change, or changes only as a consequence.
+    pub const NOT_DIRECT: Phrases = &[
+        "indirect*", "transitive*", "unchanged", "unaffected", "unmodified", "untouched", "no change*",
+        "no modification*", "no code change*", "no impact", "not affected", "not impacted", "not modif*",
+        "not chang*", "not touch*", "not directly", "not be", "not to", "not in scope", "not requir*", "not need*",
+        "don t", "out of scope", "non goal*", "read only", "readonly", "reference only", "verify only",
+        "side effect*", "downstream", "upstream", "ripple", "cascad*", "excluded", "exclusions", "to read",
+        "to reference", "for reference", "for context", "deferred",
+    ];
+
+    /// A subject other than the files to change.
+    pub const OTHER_TOPIC: Phrases = &[
+        "dependenc*", "dependent*", "depend", "depends", "depended", "coupling", "propagation", "consumer*",
+        "callers", "used by", "outward", "inward", "coverage", "risk*", "hotspot*", "debt", "complexity",
+        "entry point*", "integration point*", "order", "recommendation*", "mitigation*", "cross validation",
+        "verification", "reference*", "related", "see", "pattern*", "precedent", "based on", "example*",
+        "alternative*", "rollback", "background", "current state", "current implementation", "current behavio*",
+        "metadata", "scope comparison", "decision*", "compliance", "constitution*", "future", "prerequisite*",
+        "this feature", "reproduc*", "investigation", "inspected", "tech stack", "progress tracking", "research",
+        "change log", "debug log", "open questions", "success criteria", "acceptance criteria", "reads",
+    ];
+
+    /// Names the files to change, wherever it stands.
+    pub const DIRECT: Phrases = &[
+        "direct", "directly", "tier 1", "file impact*", "file level", "file by file", "per file", "file list",
+        "file change*", "file inventory", "file manifest", "file map", "change map", "change set", "changeset",
+        "change surface", "change inventory", "code change*", "changes made", "in scope", "primary impact",
+        "touch points", "touchpoints", "test impact", "tests to update", "test changes", "test updates",
+    ];
+
+    /// One of these and one of [`CHANGED`] make a direct heading: "Files to Modify", "Affected code".
+    pub const THINGS: Phrases = &[
+        "file", "files", "path", "paths", "code", "component*", "area", "areas", "module*", "directories",
+        "scripts", "artifacts", "tests", "docs",
+    ];
+    pub const CHANGED: Phrases = &[
+        "affected", "impacted", "touch*", "modif*", "change*", "changing", "creat*", "new", "add", "added",
+        "updat*", "edit*", "delet*", "remov*", "renam*", "mov*", "rewrit*", "involved", "critical", "key",
+        "relevant", "target*", "primary", "expected", "planned",
+    ];
+
+    /// Direct when it is the whole heading or label, outside the excluded sections.
+    pub const BARE_DIRECT: Phrases = &[
+        "file", "files", "file s", "path", "paths", "file path", "target", "targets", "test file", "test files",
+        "source files", "implementation files", "location", "create", "created", "modify", "modified",
+        "modifications", "new", "add", "added", "edit", "update", "updated", "delete", "deleted", "remove",
+        "removed", "rename", "renamed", "move", "rewrite", "changed", "affected", "test", "deliverables",
+    ];
+
+    /// A part about the change in general. Its file tables, file headings and file bullets count.
+    pub const IMPACT: Phrases = &[
+        "impact*", "blast radius", "affected", "change", "changes", "modification*", "scope", "files",
+    ];
+
+    /// A part whose fenced directory tree shows the planned files.
+    pub const LAYOUT: Phrases = &["source code", "structure", "layout", "source tree", "file tree", "organi*"];
+
+    /// With a number, these open the title of a piece of work, whose words say nothing of its role.
+    pub const WORK_ITEM: Phrases = &[
+        "fr", "nfr", "req", "ac", "us", "bug", "gh", "task", "step", "phase", "story", "chunk", "wave", "fix",
+        "change", "feature", "part", "stage", "milestone", "t",
+    ];
+
+    // Table columns.
+
+    pub const FILE_COLUMN: Phrases = &["file", "files", "filename*", "filepath*", "path", "paths", "director*", "folder*"];
+    pub const RENAME_COLUMN: Phrases = &["from", "to", "old", "new", "current", "before", "after", "source", "destination"];
+    pub const VERDICT_COLUMN: Phrases = &["change", "changes", "action*", "verdict", "status", "operation", "modif*", "affected", "type"];
+    pub const DESCRIPTION_COLUMN: Phrases = &[
+        "description", "note*", "reason*", "rationale", "purpose", "detail*", "why", "how", "impact", "summary",
+        "comment*", "change", "changes", "action*", "trace*",
+    ];
+    /// Says something other than whether the file changes, although it may share a word with a verdict.
+    pub const MEASURE_COLUMN: Phrases = &["breaking", "api", "behavio*", "interface", "line*", "loc", "count", "acs", "frs", "test*"];
+
+    // Verdicts.
+
+    /// At the start of a cell or description.
+    pub const NO_CHANGE: Phrases = &[
+        "no change", "no changes", "no code change", "no code changes", "no modification", "no modifications",
+        "no direct change", "no direct changes", "no update", "no updates", "no edit", "no edits", "no action",
+        "no impact", "not affected", "not modified", "not changed", "not impacted", "unchanged", "unaffected",
+        "unmodified", "untouched", "read only", "readonly", "reference only", "verify only", "verification only",
+        "review only", "audit only", "verified clean", "do not modify", "do not change", "do not touch",
+    ];
+    /// May follow a [`NO_CHANGE`] phrase. Other words narrow it: "no change to the API".
+    pub const NO_CHANGE_ENDING: Phrases = &[
+        "needed", "required", "expected", "necessary", "anticipated", "planned", "input", "reference", "here",
+        "to this file", "is needed", "are needed", "is required", "are required", "because", "since", "as",
+    ];
+    /// Means no change only as the whole verdict: "Read" but not "Read the flag from the config".
+    pub const BARE_NO_CHANGE: Phrases = &[
+        "none", "no", "read", "verify", "audit", "reference", "indirect", "transitive", "keep", "none needed",
+        "none required",
+    ];
+
+    // Sentences.
+
+    pub const CHANGE_VERB: Phrases = &[
+        "add", "added", "adjust", "append", "build", "bump", "change", "changed", "configure", "convert", "create",
+        "created", "define", "delete", "deleted", "deprecate", "document", "edit", "enhance", "export", "expose",
+        "extend", "extract", "fix", "fixed", "generate", "implement", "implemented", "initialize", "insert",
+        "integrate", "introduce", "migrate", "modify", "modified", "move", "moved", "new", "patch", "refactor",
+        "register", "remove", "removed", "rename", "renamed", "replace", "restructure", "rewrite", "scaffold",
+        "set up", "setup", "split", "update", "updated", "wire", "write",
+    ];
+    /// Opens a task that looks at files and leaves them alone.
+    pub const LOOK_VERB: Phrases = &[
+        "run", "verify", "check", "read", "review", "confirm", "ensure", "validate", "inspect", "see", "follow*",
+        "execute", "open", "note", "no", "use", "uses", "commit", "test that", "expected",
+    ];
+    /// Before the place where something is changed.
+    pub const PLACE_WORD: Phrases = &["in", "to", "at", "into", "under", "inside", "within"];
+    /// Makes the next path a model or a source rather than a place to change.
+    pub const MODEL_WORD: Phrases = &[
+        "like", "similar", "according", "pattern*", "defined", "described", "documented", "shown", "as", "see",
+        "refer*", "follow*", "mirror*", "match*", "link*", "used", "found", "specified", "per", "based", "modeled",
+    ];
+    /// May stand between a verb or [`PLACE_WORD`] and its path, or before a path that leads a line.
+    pub const FILLER: Phrases = &[
+        "the", "a", "an", "new", "existing", "file", "files", "root", "module", "script", "directory", "package",
+        "test", "tests", "both", "potential", "optional",
+    ];
+    /// Joins one path to the next.
+    pub const CONJUNCTION: Phrases = &["and", "or", "plus"];
+    /// Opens a command line, which is not a path with spaces in it.
+    pub const COMMAND: Phrases = &[
+        "bash", "sh", "cat", "cd", "cp", "mv", "rm", "ls", "git", "go", "grep", "node", "npm", "npx", "pnpm", "yarn",
+        "python*", "pytest", "uv", "cargo", "make", "source", "import", "from", "require", "get", "post", "put",
+        "delete", "patch",
+    ];
+
+    // Paths. These are compared as they are, in lower case.
+
+    /// Tells `config.json` from `config.enabled` where there is no slash to help.
+    pub const EXTENSIONS: Phrases = &[
+        "md", "js", "cjs", "mjs", "json", "ts", "tsx", "jsx", "mts", "cts", "py", "pyi", "go", "rs", "sh", "yml",
+        "yaml", "toml", "txt", "html", "css", "scss", "sass", "less", "vue", "svelte", "astro", "mdx", "mdc", "rst",
+        "adoc", "jsonc", "jsonl", "json5", "xml", "ini", "cfg", "conf", "lock", "mod", "sum", "sql", "prisma",
+        "graphql", "gql", "proto", "java", "kt", "kts", "scala", "groovy", "gradle", "properties", "swift", "m", "mm",
+        "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "csproj", "sln", "fs", "razor", "cshtml", "xaml", "rb", "erb",
+        "rake", "gemspec", "php", "twig", "pl", "lua", "dart", "ex", "exs", "heex", "erl", "hs", "ml", "clj", "jl",
+        "zig", "nix", "sol", "tf", "tfvars", "hcl", "bicep", "ps1", "psm1", "psd1", "bat", "cmd", "bash", "zsh",
+        "fish", "bats", "cmake", "mk", "template", "tmpl", "tpl", "j2", "jinja", "hbs", "ejs", "njk", "liquid",
+        "example", "sample", "csv", "tsv", "ipynb", "svg", "png", "jpg", "jpeg", "gif", "ico", "webp", "pdf",
+        "plist", "pbxproj", "xcstrings", "snap", "feature", "tex", "po", "gd", "tscn", "wasm", "dockerfile", "htm",
+    ];
+    /// Files without an extension, in their usual letter case.
+    pub const FILE_NAMES: Phrases = &[
+        "Makefile", "GNUmakefile", "Dockerfile", "Containerfile", "Gemfile", "Rakefile", "Procfile", "Podfile",
+        "Pipfile", "Jenkinsfile", "Vagrantfile", "Brewfile", "Caddyfile", "Justfile", "justfile", "LICENSE",
+        "CODEOWNERS", "MANIFEST.in",
+    ];
+    /// Tells `src/core` from `read/write` where there are no backticks to help.
+    pub const SOURCE_FOLDERS: Phrases = &[
+        "src", "lib", "app", "apps", "packages", "crates", "internal", "pkg", "cmd", "bin", "scripts", "tests", "docs",
+    ];
+    /// With `.js`, these are products.
+    pub const PRODUCTS: Phrases = &[
+        "Node", "Next", "Nuxt", "Vue", "React", "Express", "Nest", "Three", "Chart", "D3", "Ember", "Angular",
+        "Alpine", "Auth", "Transformers", "Cytoscape", "Moment", "Day", "Commander", "Mermaid",
+    ];
+}
+
+/// Text reduced to lower-case words, each followed by one space.
+#[derive(Debug, Default)]
+pub struct Words(String);
+
+impl Words {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut words = String::new();
+        for word in texts.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())) {
+            if !word.is_empty() {
+                words.push_str(word);
+                words.push(' ');
+            }
+        }
+        words.make_ascii_lowercase();
+        Self(words)
+    }
+
+    pub fn count(&self) -> usize {
+        self.iter().count()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_terminator(' ')
+    }
+
+    /// Where the first of the phrases stands.
+    pub fn find(&self, phrases: Phrases) -> Option<usize> {
+        let mut at = 0;
+        for word in self.iter() {
+            if phrases.iter().any(|phrase| strip_phrase(&self.0[at..], phrase).is_some()) {
+                return Some(at);
+            }
+            at += word.len() + 1;
+        }
+        None
+    }
+
+    pub fn has(&self, phrases: Phrases) -> bool {
+        self.find(phrases).is_some()
+    }
+
+    /// The words after an opening phrase.
+    pub fn after(&self, phrases: Phrases) -> Option<Words> {
+        phrases.iter().find_map(|phrase| strip_phrase(&self.0, phrase)).map(|rest| Self(rest.to_owned()))
+    }
+
+    pub fn starts_with(&self, phrases: Phrases) -> bool {
+        phrases.iter().any(|phrase| strip_phrase(&self.0, phrase).is_some())
+    }
+
+    pub fn is(&self, phrases: Phrases) -> bool {
+        phrases.iter().any(|phrase| strip_phrase(&self.0, phrase) == Some(""))
+    }
+}
+
+fn strip_phrase<'a>(words: &'a str, phrase: &str) -> Option<&'a str> {
+    if words.as_bytes().first() != phrase.as_bytes().first() {
+        return None;
+    }
+    match phrase.strip_suffix('*') {
+        Some(stem) => words.strip_prefix(stem)?.split_once(' ').map(|(_, rest)| rest),
+        None => words.strip_prefix(phrase)?.strip_prefix(' '),
+    }
+}

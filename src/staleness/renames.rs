@@ -1,0 +1,109 @@
+//! Finds where a listed file went. Unlike git, this also sees a move that is not staged yet.
+
+use super::changes::{Changed, Version};
+use super::session::Session;
+use crate::git::ObjectId;
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hasher};
+use std::rc::Rc;
+
+/// Git's own defaults: half the content in common, and a thousand candidates.
+const MIN_SIMILARITY: f64 = 0.5;
+const MAX_CANDIDATES: usize = 1000;
+
+/// The sorted hashes of a file's lines, each with the line's length.
+type Fingerprint = Rc<[(u64, usize)]>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Blob(ObjectId),
+    File(String),
+}
+
+#[derive(Default)]
+pub struct Fingerprints(RefCell<HashMap<Key, Fingerprint>>);
+
+impl Fingerprints {
+    fn of(&self, file: &Changed, version: Version, session: &Session) -> Fingerprint {
+        let key = if let Version::Blob(id) = version { Key::Blob(id) } else { Key::File(file.path.clone()) };
+        let make = || fingerprint(&file.content(version, session).unwrap_or_default());
+        Rc::clone(self.0.borrow_mut().entry(key).or_insert_with(make))
+    }
+}
+
+/// The new name of each vanished file that has one. No added file is given to two of them.
+pub fn pair<'c>(session: &Session, vanished: &[&'c Changed], changes: &'c [Changed]) -> HashMap<&'c str, &'c Changed> {
+    let is_new = |file: &&Changed| file.before == Version::Absent && file.now != Version::Absent;
+    let mut added: Vec<&Changed> = changes.iter().filter(is_new).collect();
+    let mut pairs = HashMap::new();
+    let mut unpaired = Vec::new();
+    let mut by_content: HashMap<ObjectId, Vec<&Changed>> = HashMap::new();
+    for &new in added.iter().take_while(|_| !vanished.is_empty()) {
+        if let Version::Blob(id) = new.now {
+            by_content.entry(id).or_default().push(new);
+        }
+    }
+    for &old in vanished {
+        let Version::Blob(id) = old.before else { continue };
+        match by_content.get_mut(&id).filter(|copies| !copies.is_empty()) {
+            Some(copies) => {
+                let best = copies.iter().take(MAX_CANDIDATES).position(|new| name(new) == name(old)).unwrap_or(0);
+                pairs.insert(old.path.as_str(), copies.swap_remove(best));
+            }
+            None => unpaired.push(old),
+        }
+    }
+    if unpaired.is_empty() {
+        return pairs;
+    }
+    let taken: std::collections::HashSet<&str> = pairs.values().map(|new| new.path.as_str()).collect();
+    added.retain(|new| !taken.contains(new.path.as_str()));
+    for old in unpaired.into_iter().take(MAX_CANDIDATES) {
+        if let Some(index) = most_similar(session, old, &added) {
+            pairs.insert(old.path.as_str(), added.remove(index));
+        }
+    }
+    pairs
+}
+
+fn most_similar(session: &Session, old: &Changed, added: &[&Changed]) -> Option<usize> {
+    let before = session.fingerprints.of(old, old.before, session);
+    let best_of = |same_name: bool| {
+        let candidates = added.iter().enumerate().filter(|(_, new)| (name(new) == name(old)) == same_name);
+        let score = |new: &Changed| similarity(&before, &session.fingerprints.of(new, new.now, session));
+        let scored = candidates.take(MAX_CANDIDATES).map(|(index, new)| (index, score(new)));
+        scored.filter(|&(_, score)| score >= MIN_SIMILARITY).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    };
+    best_of(true).or_else(|| best_of(false))
+}
+
+fn name(file: &Changed) -> &str {
+    file.path.rsplit('/').next().unwrap_or(&file.path)
+}
+
+fn fingerprint(content: &[u8]) -> Fingerprint {
+    let hash = |line: &[u8]| {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(line);
+        (hasher.finish(), line.len())
+    };
+    let lines = content.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty());
+    let mut hashes: Vec<_> = lines.map(hash).collect();
+    hashes.sort_unstable();
+    hashes.into()
+}
+
+/// The share of the larger file's bytes that lie in lines which both have.
+fn similarity(a: &[(u64, usize)], b: &[(u64, usize)]) -> f64 {
+    let (mut left, mut right, mut shared) = (0, 0, 0);
+    while let (Some(x), Some(y)) = (a.get(left), b.get(right)) {
+        let order = x.cmp(y);
+        shared += if order == Ordering::Equal { x.1 } else { 0 };
+        left += usize::from(order.is_le());
+        right += usize::from(order.is_ge());
+    }
+    let size = |lines: &[(u64, usize)]| lines.iter().map(|line| line.1).sum::<usize>();
+    shared as f64 / size(a).max(size(b)).max(1) as f64
+}

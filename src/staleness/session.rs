@@ -1,0 +1,61 @@
+//! A repository opened once, with the answers that many items share.
+
+use super::item::Item;
+use super::renames::Fingerprints;
+use crate::disk;
+use crate::error::{Error, Result};
+use crate::git::{Distance, Graph, ObjectId, Repository, StatusEntry};
+use std::cell::OnceCell;
+use std::path::Path;
+
+pub struct Session {
+    pub repository: Repository,
+    pub head: ObjectId,
+    pub fingerprints: Fingerprints,
+    status: OnceCell<Result<Vec<StatusEntry>>>,
+    graph: Option<Graph>,
+}
+
+impl Session {
+    /// `folder` holds the item or items. Their own repository is used, unless `cwd` was given and
+    /// lies in an unrelated one: a plan may be kept outside the project that it is about.
+    pub fn open(folder: &Path, cwd: &Path, cwd_was_given: bool) -> Result<Self> {
+        let repository = match (Repository::open(cwd), Repository::open(folder)) {
+            (Ok(here), Ok(there)) if here.root() == there.root() => here,
+            (Ok(here), Ok(there)) if cwd_was_given && !there.root().starts_with(here.root()) => here,
+            (_, Ok(there)) => there,
+            (here, Err(_)) => here?,
+        };
+        let head = repository.head()?.ok_or_else(|| {
+            Error::new(
+                "NO_COMMITS",
+                format!("{} has no commit yet.", repository.root().display()),
+                "Make a first commit.",
+            )
+        })?;
+        Ok(Self { repository, head, fingerprints: Fingerprints::default(), status: OnceCell::new(), graph: None })
+    }
+
+    pub fn for_item(item: &Item, cwd: Option<&Path>) -> Result<Self> {
+        Self::open(item.folder(), &disk::working_directory(cwd)?, cwd.is_some())
+    }
+
+    /// Pays once for what each of many items would otherwise pay for.
+    pub fn prepare_for_many(&mut self) {
+        self.repository.cache_trees();
+        self.graph = self.repository.graph(self.head).ok();
+    }
+
+    pub fn status(&self) -> Result<&[StatusEntry]> {
+        self.status.get_or_init(|| self.repository.status()).as_deref().map_err(Clone::clone)
+    }
+
+    pub fn distance(&self, baseline: ObjectId) -> Result<Distance> {
+        let known = self.graph.as_ref().and_then(|graph| graph.distance(baseline));
+        known.map_or_else(|| self.repository.distance(baseline, self.head), Ok)
+    }
+
+    pub fn path_of(&self, file: &Path) -> Option<String> {
+        disk::relative_to(self.repository.root(), file)
+    }
+}
