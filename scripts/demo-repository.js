@@ -19,8 +19,8 @@ function analysis(files) {
   return `# Impact Analysis\n\n## Tier 1: Direct Changes\n\n| File | Change |\n|---|---|\n${rows.join('')}`;
 }
 
-function createDemoRepository() {
-  const root = scratchFolder('demo');
+/** @param {string} [root] An empty folder. */
+function createDemoRepository(root = scratchFolder('demo')) {
   /** @param {string[]} args */
   const git = (...args) => capture('git', args, { cwd: root, env: isolatedGitEnvironment() });
   /** @type {(file: string, text: string) => void} */

@@ -2,7 +2,7 @@
 
 use super::location::{Environment, Location};
 use crate::error::{Error, Result};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY
 pub struct Git<'a> {
     command: Command,
     name: &'a str,
-    input: Option<Vec<u8>>,
+
     limit: Duration,
 }
 
@@ -49,16 +49,11 @@ impl<'a> Git<'a> {
             command.env_remove("GIT_INDEX_FILE");
         }
         hide_window(&mut command);
-        Self { command, name: words.split(' ').next().unwrap_or(words), input: None, limit }
+        Self { command, name: words.split(' ').next().unwrap_or(words), limit }
     }
 
     pub fn args<T: ToString>(mut self, args: impl IntoIterator<Item = T>) -> Self {
         self.command.args(args.into_iter().map(|arg| arg.to_string()));
-        self
-    }
-
-    pub fn input(mut self, input: impl Into<Vec<u8>>) -> Self {
-        self.input = Some(input.into());
         self
     }
 
@@ -80,14 +75,11 @@ impl<'a> Git<'a> {
     }
 
     fn finish(mut self) -> Result<Finished> {
-        let stdin = if self.input.is_some() { Stdio::piped() } else { Stdio::null() };
-        let spawned = self.command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let spawned = self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| {
             Error::new("GIT_NOT_FOUND", format!("Cannot start git: {error}."), "Install git and put it on PATH.")
         })?;
-        if let (Some(mut pipe), Some(input)) = (child.stdin.take(), self.input) {
-            thread::spawn(move || pipe.write_all(&input));
-        }
+
         collect(&mut child, Instant::now() + self.limit).ok_or_else(|| {
             let _ = child.kill();
             let _ = child.wait();

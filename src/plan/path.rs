@@ -79,7 +79,7 @@ fn without_location(word: &str) -> &str {
 fn is_path(path: &str, setting: Setting) -> bool {
     let rest = relative(&path[drive_length(path)..]);
     let is_foreign = |c: char| c.is_control() || "=;|:".contains(c) || (c == '?' && setting != Setting::Slot);
-    if !rest.contains(char::is_alphanumeric) || rest.contains(is_foreign) || rest.starts_with(['~', '%']) {
+    if !rest.contains(char::is_alphanumeric) || rest.contains(is_foreign) || rest.starts_with(['~', '%', '!']) {
         return false;
     }
     if rest.starts_with("--") || rest.contains("()") || rest.contains("('") || rest.contains("(\"") {

@@ -42,7 +42,19 @@ impl<'a> Reader<'_, '_, 'a> {
         self.headings.last().map_or(Role::Neutral, |&(_, role)| role)
     }
 
+    /// `Modules` reads like `Direct`; [`Self::add`] makes the difference.
     fn role(&self) -> Role {
+        if self.exact_role() == Role::Modules { Role::Direct } else { self.exact_role() }
+    }
+
+    fn add(&mut self, paths: Vec<&Token<'a>>, evidence: Evidence, role: Role) {
+        for token in paths {
+            let is_summary = role == Role::Modules && token.path.as_deref().is_some_and(is_folder);
+            self.findings.add([token], if is_summary { Evidence::Suggested } else { evidence });
+        }
+    }
+
+    fn exact_role(&self) -> Role {
         let labelled = self.label.as_ref().map(|label| label.role);
         self.items.last().map(|&(_, role)| role).or(labelled).unwrap_or(self.section())
     }
@@ -79,7 +91,11 @@ impl<'a> Reader<'_, '_, 'a> {
             // A title names the feature, whose words may be anything.
             Role::Direct if is_title && tokens.len() <= 4 => Role::Direct,
             _ if is_title => Role::Neutral,
-            role if parent == Role::Excluded => role,
+            role if parent == Role::Excluded => {
+                let run = sentence::leading(&tokens);
+                self.findings.add(run.paths.into_iter().filter(|_| sentence::says_change(run.rest)), Evidence::Implied);
+                role
+            }
             role => self.file_heading(&tokens, parent, role).unwrap_or(role),
         };
         let reason = if role == Role::Excluded { SkipReason::ExcludedSection } else { SkipReason::OnlyMentioned };
@@ -93,7 +109,7 @@ impl<'a> Reader<'_, '_, 'a> {
         if !run.paths.is_empty() && is_unchanged(run.rest) {
             return Some(Role::Excluded);
         }
-        let is_listed = matches!(parent, Role::Direct | Role::Impact);
+        let is_listed = matches!(parent, Role::Direct | Role::Modules | Role::Impact);
         let (paths, evidence) = match run.paths {
             paths if !paths.is_empty() => (paths, if is_listed { Evidence::Listed } else { Evidence::Implied }),
             _ if role == Role::Excluded => return None,
@@ -121,7 +137,7 @@ impl<'a> Reader<'_, '_, 'a> {
         self.items.retain(|&(open, _)| open < depth);
         let is_task = matches!(text.as_bytes(), [b'[', b' ' | b'x' | b'X' | b'-', b']', ..]);
         let role = self.sentence(text, if is_task { Position::Task } else { Position::Item }).role;
-        self.items.push((depth, role.unwrap_or(self.role())));
+        self.items.push((depth, role.unwrap_or(self.exact_role())));
     }
 
     fn sentence(&mut self, text: &'a str, position: Position) -> Reading {
@@ -142,7 +158,7 @@ impl<'a> Reader<'_, '_, 'a> {
                 return Reading { role: given, is_title };
             }
             _ if !sentence::has_path(&tokens) => return Reading { role: given, is_title },
-            Some(Role::Direct) if !is_title => (labelled_paths(label, value), Evidence::Listed),
+            Some(Role::Direct | Role::Modules) if !is_title => (labelled_paths(label, value), Evidence::Listed),
             _ => pick(&tokens, value, role, position),
         };
         let description = if leads_with_path { &tokens } else { value };
@@ -151,7 +167,7 @@ impl<'a> Reader<'_, '_, 'a> {
             return Reading { role: Some(Role::Description), is_title: false };
         }
         let beneath = role_beneath(&paths).filter(|_| evidence == Evidence::Listed);
-        self.findings.add(paths, evidence);
+        self.add(paths, evidence, given.unwrap_or(self.exact_role()));
         self.findings.skip(&tokens, SkipReason::OnlyMentioned);
         Reading { role: beneath.or(given), is_title }
     }
@@ -174,7 +190,7 @@ impl<'a> Reader<'_, '_, 'a> {
             _ => return self.pass_over(text, SkipReason::OnlyMentioned),
         };
         match table.read(text) {
-            Row::Changes(paths) => self.findings.add(&paths, evidence),
+            Row::Changes(paths) => self.add(paths.iter().collect(), evidence, self.exact_role()),
             Row::NoChange(paths) => self.findings.skip(&paths, SkipReason::NoChange),
             Row::Unreadable if role == Role::Direct => self.findings.unreadable(text),
             Row::Unreadable | Row::Empty => {}
@@ -216,8 +232,8 @@ fn pick<'t, 'a>(
     if run.paths.is_empty() && !sentence::starts_with_look_verb(tokens) {
         run = sentence::leading(value);
     }
-    let is_subject =
-        !run.paths.is_empty() && (is_instruction || run.stands_apart() || (is_item && role == Role::Direct));
+    let is_subject = !run.paths.is_empty()
+        && (is_instruction || run.stands_apart() || (is_item && matches!(role, Role::Direct | Role::Impact)));
     let is_work = is_instruction || (position == Position::Task && !sentence::starts_with_look_verb(tokens));
     match role {
         _ if position == (Position::Paragraph { wrapped: true }) && !is_subject => (Vec::new(), Evidence::Suggested),
@@ -226,14 +242,13 @@ fn pick<'t, 'a>(
         Role::Direct if is_item && !sentence::starts_with_look_verb(tokens) => {
             (named_anywhere(tokens), Evidence::Implied)
         }
+        _ if is_subject && is_item && sentence::says_change(run.rest) => (run.paths, Evidence::Listed),
         Role::Description if is_subject && is_instruction => (run.paths, Evidence::Suggested),
         Role::Description => (Vec::new(), Evidence::Suggested),
-        Role::Impact if is_subject && is_item => (run.paths, Evidence::Implied),
+
+        Role::Impact if is_subject && is_item => (run.paths, Evidence::Listed),
         _ if is_subject && is_instruction => (sentence::acted_on(tokens), Evidence::Implied),
-        _ if is_work => (
-            sentence::acted_on(tokens),
-            if position == Position::Task { Evidence::Implied } else { Evidence::Suggested },
-        ),
+        _ if is_work => (sentence::acted_on(tokens), if is_item { Evidence::Implied } else { Evidence::Suggested }),
         _ if is_subject && is_item => (run.paths, Evidence::Suggested),
         _ => (Vec::new(), Evidence::Suggested),
     }
@@ -259,9 +274,12 @@ fn named_anywhere<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
 
 /// Beneath a file comes its description; beneath a directory come more files.
 fn role_beneath(paths: &[&Token]) -> Option<Role> {
-    let is_folder = |path: &str| path::is_directory(path) || path.contains('*');
     let last = paths.last()?.path.as_deref()?;
     (!is_folder(last)).then_some(Role::Description)
+}
+
+fn is_folder(path: &str) -> bool {
+    path::is_directory(path) || path.contains('*')
 }
 
 fn is_unchanged(description: &[Token]) -> bool {

@@ -7,6 +7,8 @@ use super::vocabulary::{self as words, Words};
 pub enum Role {
     /// Lists the files to change.
     Direct,
+    /// Lists the modules that change: its files count, its directories only if nothing else does.
+    Modules,
     /// About the change in general.
     Impact,
     /// Shows a directory tree.
@@ -23,6 +25,7 @@ enum Claim {
     Direct,
     /// "Files" or "Modify" alone, which also occurs inside excluded sections.
     BareDirect,
+    Modules,
     NotDirect,
     OtherTopic,
     Impact,
@@ -37,7 +40,8 @@ pub fn heading_role(tokens: &[Token], parent: Role) -> Role {
     match (claim(tokens), parent) {
         (Claim::Direct, _) => Role::Direct,
         (Claim::NotDirect | Claim::OtherTopic, _) | (_, Role::Excluded) => Role::Excluded,
-        (Claim::BareDirect, _) => Role::Direct,
+        (Claim::BareDirect, _) | (Claim::Modules, Role::Direct) => Role::Direct,
+        (Claim::Modules, _) => Role::Modules,
         (_, Role::Direct | Role::Description) | (Claim::Nothing, _) => parent,
         (Claim::Impact, _) => Role::Impact,
         (Claim::Layout, _) => Role::Layout,
@@ -52,6 +56,7 @@ pub fn label_role(tokens: &[Token], section: Role) -> Option<Role> {
         (Claim::NotDirect, _) if !is_sentence || denies_change(tokens) => Some(Role::Excluded),
         (Claim::OtherTopic, _) if !is_sentence => Some(Role::Excluded),
         (Claim::Direct | Claim::BareDirect, _) if !is_sentence || prose(tokens).has(&["files"]) => Some(Role::Direct),
+        (Claim::Modules, _) if !is_sentence => Some(Role::Modules),
         (Claim::Impact, Role::Neutral) if !is_sentence => Some(Role::Impact),
         (Claim::Layout, Role::Neutral | Role::Impact) => Some(Role::Layout),
         _ => None,
@@ -79,6 +84,7 @@ fn claim(tokens: &[Token]) -> Claim {
         }
         (decided @ (Claim::Direct | Claim::NotDirect | Claim::OtherTopic), _) => decided,
         (_, Claim::NotDirect) => Claim::NotDirect,
+        _ if aside.starts_with(words::ASIDE_TOPIC) => Claim::OtherTopic,
         (Claim::Nothing | Claim::Impact, Claim::Direct) => Claim::BareDirect,
         (weak, _) => weak,
     }
@@ -93,8 +99,10 @@ fn claim_of(text: &Words) -> Claim {
     let named = text.find(words::DIRECT);
     // The subject comes first: "Risks in Affected Files" is not "Affected Files and Risks".
     match (named.into_iter().chain(things_changed()).min(), text.find(words::OTHER_TOPIC)) {
-        (Some(direct), Some(topic)) if direct < topic && (named.is_some() || text.has(&["files"])) => Claim::Direct,
+        (Some(direct), Some(topic)) if direct < topic && (named.is_some() || text.has(&["files"])) => Claim::BareDirect,
         (_, Some(_)) => Claim::OtherTopic,
+        _ if text.is(words::CITATION) => Claim::OtherTopic,
+        (Some(_), None) if named.is_none() && text.has(words::COARSE) && !text.has(&["files", "new"]) => Claim::Modules,
         (Some(_), None) if named.is_some() || text.has(&["files", "affected"]) => Claim::Direct,
         (Some(_), None) if text.count() <= 4 => Claim::BareDirect,
         _ if text.is(words::BARE_DIRECT) => Claim::BareDirect,

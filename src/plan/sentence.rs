@@ -42,7 +42,8 @@ pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Run<'t, 'a> {
         is_ornament(token) || word.is(words::FILLER) || word.is(words::CHANGE_VERB)
     };
     let start = tokens.iter().take_while(|token| is_opening(token)).count();
-    run(&tokens[start..])
+    let is_aside = start > 0 && tokens.get(start).is_some_and(|token| token.in_parentheses);
+    if is_aside { Run { paths: Vec::new(), rest: tokens } } else { run(&tokens[start..]) }
 }
 
 /// Paths that are joined to each other, and what follows them.
@@ -139,6 +140,12 @@ pub fn acted_on<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
         rest = &rest[1..];
     }
     paths
+}
+
+/// Whether a description opens with a change: "`a.js` - add the flag", "`b.js` (new)".
+pub fn says_change(tokens: &[Token]) -> bool {
+    let is_set_apart = !tokens.first().is_some_and(|token| token.is_prose() && !token.in_parentheses);
+    is_set_apart && clauses(tokens).next().is_some_and(|clause| prose(clause).starts_with(words::CHANGE_VERB))
 }
 
 /// Whether a cell or a description opens with the verdict that nothing changes.

@@ -23,6 +23,8 @@ enum Column {
 #[derive(Debug, Default)]
 pub struct Table {
     columns: Vec<Column>,
+    /// Below a divider row such as `| **Unchanged** | |`.
+    is_past_direct_rows: bool,
 }
 
 pub enum Row<'a> {
@@ -36,7 +38,7 @@ pub enum Row<'a> {
 
 impl Table {
     pub fn new(header: &str) -> Self {
-        Self { columns: cells(header).into_iter().map(column).collect() }
+        Self { columns: cells(header).into_iter().map(column).collect(), is_past_direct_rows: false }
     }
 
     /// For a first row with no delimiter beneath it.
@@ -53,7 +55,7 @@ impl Table {
         self.columns.contains(&Column::Verdict)
     }
 
-    pub fn read<'a>(&self, row: &'a str) -> Row<'a> {
+    pub fn read<'a>(&mut self, row: &'a str) -> Row<'a> {
         let cells: Vec<Cell> = (cells(row).into_iter().enumerate())
             .map(|(index, text)| {
                 let column = self.columns.get(index).copied().unwrap_or(Column::Other);
@@ -68,7 +70,11 @@ impl Table {
         if paths.is_empty() && !self.has_file_column() {
             paths = of(Column::Verdict).chain(of(Column::Description)).flat_map(Cell::nothing_but_paths).collect();
         }
-        let is_unchanged = is_unchanged(&cells);
+        if paths.is_empty() && is_divider(&cells) {
+            self.is_past_direct_rows = Words::of([row]).has(words::NOT_DIRECT);
+            return Row::Empty;
+        }
+        let is_unchanged = self.is_past_direct_rows || is_unchanged(&cells);
         match (paths.is_empty(), is_unchanged) {
             (false, false) => Row::Changes(paths),
             (false, true) => Row::NoChange(paths),
@@ -81,9 +87,9 @@ impl Table {
         let has_words = |cell: &&Cell| cell.text.contains(char::is_alphabetic);
         let is_count = |cell: &Cell| cell.text.trim_start_matches(['~', '*']).starts_with(char::is_numeric);
         let is_total = cells.iter().any(|cell| Words::of([cell.text]).starts_with(&["total*"]));
-        let is_divider = cells.len() > 1 && cells.iter().filter(|cell| !cell.text.is_empty()).count() == 1;
+
         let mut slots = cells.iter().filter(|cell| cell.column == Column::File || !self.has_file_column());
-        !is_total && !is_divider && slots.find(has_words).is_some_and(|cell| !is_count(cell) && !cell.is_blank())
+        !is_total && slots.find(has_words).is_some_and(|cell| !is_count(cell) && !cell.is_blank())
     }
 }
 
@@ -142,9 +148,17 @@ impl<'a> Cell<'a> {
         if run.rest.is_empty() { owned(run.paths) } else { Vec::new() }
     }
 
+    fn is_consequence(&self) -> bool {
+        self.tokens.len() <= 3 && prose(&self.tokens).has(words::CONSEQUENCE)
+    }
+
     fn is_blank(&self) -> bool {
         prose(&self.tokens).is(&["none", "n a"])
     }
+}
+
+fn is_divider(cells: &[Cell]) -> bool {
+    cells.len() > 1 && cells.iter().filter(|cell| !cell.text.is_empty()).count() == 1
 }
 
 fn owned<'a>(tokens: Vec<&Token<'a>>) -> Vec<Token<'a>> {
@@ -154,6 +168,7 @@ fn owned<'a>(tokens: Vec<&Token<'a>>) -> Vec<Token<'a>> {
 /// A verdict that names a change outweighs any remark, since a missed file is the worse fault.
 fn is_unchanged(cells: &[Cell]) -> bool {
     let denies = |cell: &Cell| match cell.column {
+        Column::Verdict | Column::Description | Column::Other if cell.is_consequence() => true,
         Column::Verdict => sentence::says_no_change(&cell.tokens) || sentence::is_bare_no_change(&cell.tokens),
         Column::Description => sentence::says_no_change(&cell.tokens) || sentence::concludes_no_change(&cell.tokens),
         Column::Other => sentence::says_no_change(&cell.tokens),
@@ -162,7 +177,8 @@ fn is_unchanged(cells: &[Cell]) -> bool {
     };
     let affirms = |cell: &Cell| {
         let is_verdict = cell.column == Column::Verdict || (cell.column == Column::Other && cell.tokens.len() == 1);
-        is_verdict && (sentence::starts_with_change_verb(&cell.tokens) || prose(&cell.tokens).starts_with(&["yes"]))
+        let opening = prose(cell.tokens.iter().take_while(|token| token.kind == Kind::Word).take(2));
+        is_verdict && !denies(cell) && (opening.has(words::CHANGE_VERB) || opening.starts_with(&["yes"]))
     };
     let verdict_denies = cells
         .iter()

@@ -14,7 +14,7 @@ mod phrases {
     /// Says that what follows does not change, or changes only as a consequence.
     pub const NOT_DIRECT: Phrases = &[
         "indirect*", "transitive*", "unchanged", "unaffected", "unmodified", "untouched", "no change*",
-        "no modification*", "no code change*", "no impact", "not affected", "not impacted", "not modif*",
+        "no modification*", "no code change*", "no file change*", "no impact", "not affected", "not impacted", "not modif*",
         "not chang*", "not touch*", "not directly", "not be", "not to", "not in scope", "not requir*", "not need*",
         "don t", "out of scope", "non goal*", "read only", "readonly", "reference only", "verify only",
         "side effect*", "downstream", "upstream", "ripple", "cascad*", "excluded", "exclusions", "to read",
@@ -25,13 +25,20 @@ mod phrases {
     pub const OTHER_TOPIC: Phrases = &[
         "dependenc*", "dependent*", "depend", "depends", "depended", "coupling", "propagation", "consumer*",
         "callers", "used by", "outward", "inward", "coverage", "risk*", "hotspot*", "debt", "complexity",
-        "entry point*", "integration point*", "order", "recommendation*", "mitigation*", "cross validation",
+        "entry point*", "comparison", "consistency", "order", "recommendation*", "mitigation*", "cross validation",
         "verification", "reference*", "related", "see", "pattern*", "precedent", "based on", "example*",
         "alternative*", "rollback", "background", "current state", "current implementation", "current behavio*",
-        "metadata", "scope comparison", "decision*", "compliance", "constitution*", "future", "prerequisite*",
-        "this feature", "reproduc*", "investigation", "inspected", "tech stack", "progress tracking", "research",
+        "metadata",  "decision*", "compliance", "constitution*", "future", "prerequisite*",
+        "reproduc*", "investigation", "inspected", "tech stack", "progress tracking", "research",
         "change log", "debug log", "open questions", "success criteria", "acceptance criteria", "reads",
     ];
+
+    /// Another subject, when it opens a parenthesis: "Test Files (Coverage)", but not "New Files (Low Risk)".
+    pub const ASIDE_TOPIC: Phrases = &["coverage", "reference*", "dependenc*", "this feature"];
+    /// As a whole label, cites a document: "[Source: docs/architecture.md]".
+    pub const CITATION: Phrases = &["source", "spec", "input"];
+    /// Larger than files. Directories listed under these only sum up the files listed elsewhere.
+    pub const COARSE: Phrases = &["module*", "directories"];
 
     /// Names the files to change, wherever it stands.
     pub const DIRECT: Phrases = &[
@@ -95,6 +102,7 @@ mod phrases {
         "no impact", "not affected", "not modified", "not changed", "not impacted", "unchanged", "unaffected",
         "unmodified", "untouched", "read only", "readonly", "reference only", "verify only", "verification only",
         "review only", "audit only", "verified clean", "do not modify", "do not change", "do not touch",
+        "no file change", "no file changes", "no file modification", "no file modifications", "out of scope",
     ];
     /// May follow a [`NO_CHANGE`] phrase. Other words narrow it: "no change to the API".
     pub const NO_CHANGE_ENDING: Phrases = &[
@@ -103,9 +111,11 @@ mod phrases {
     ];
     /// Means no change only as the whole verdict: "Read" but not "Read the flag from the config".
     pub const BARE_NO_CHANGE: Phrases = &[
-        "none", "no", "read", "verify", "audit", "reference", "indirect", "transitive", "keep", "none needed",
-        "none required",
+        "none", "no", "read", "verify", "audit", "reference", "review", "exists", "keep", "none needed", "none required",
     ];
+
+    /// As a cell of its own, places a row outside the direct changes.
+    pub const CONSEQUENCE: Phrases = &["indirect*", "transitive*", "side effect*"];
 
     // Sentences.
 
@@ -126,7 +136,7 @@ mod phrases {
     pub const PLACE_WORD: Phrases = &["in", "to", "at", "into", "under", "inside", "within"];
     /// Makes the next path a model or a source rather than a place to change.
     pub const MODEL_WORD: Phrases = &[
-        "like", "similar", "according", "pattern*", "defined", "described", "documented", "shown", "as", "see",
+        "like", "similar", "according", "pattern*", "defined", "described", "documented", "shown", "same", "see",
         "refer*", "follow*", "mirror*", "match*", "link*", "used", "found", "specified", "per", "based", "modeled",
     ];
     /// May stand between a verb or [`PLACE_WORD`] and its path, or before a path that leads a line.
@@ -135,7 +145,7 @@ mod phrases {
         "test", "tests", "both", "potential", "optional",
     ];
     /// Joins one path to the next.
-    pub const CONJUNCTION: Phrases = &["and", "or", "plus"];
+    pub const CONJUNCTION: Phrases = &["and", "or", "and or", "plus"];
     /// Opens a command line, which is not a path with spaces in it.
     pub const COMMAND: Phrases = &[
         "bash", "sh", "cat", "cd", "cp", "mv", "rm", "ls", "git", "go", "grep", "node", "npm", "npx", "pnpm", "yarn",

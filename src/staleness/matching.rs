@@ -159,7 +159,8 @@ impl Pattern {
         let Some(repository) = repository else { return Self { text: written, anchor: Some(Anchor::Root) } };
         let fixed = match written.split('/').any(|segment| segment == "..") {
             true => disk::collapse(&format!("{}{written}", repository.prefix())),
-            false => entry.absolute.then(|| inside_repository(&written, repository)).flatten(),
+            false if entry.absolute => inside_repository(&written, repository),
+            false => without_project_folder(&written, repository),
         };
         match fixed {
             Some(text) => Self { text, anchor: Some(Anchor::Root) },
@@ -185,6 +186,14 @@ pub fn inside_repository(path: &str, repository: &Repository) -> Option<String> 
     // With the repository in `/app`, `/app/a.js` may as well be written from the repository's root.
     let is_from_root = || repository.root().join(path).exists();
     inside.or_else(in_other_clone).filter(|_| !is_from_root())
+}
+
+/// A drawn tree often starts with the folder of the repository itself.
+fn without_project_folder(path: &str, repository: &Repository) -> Option<String> {
+    let (first, rest) = path.split_once('/')?;
+    let root = repository.root();
+    let is_project = root.file_name()? == first && !root.join(first).exists();
+    (is_project && root.join(rest.split('/').next()?).exists()).then(|| rest.to_owned())
 }
 
 /// Whether a path, without its leading slash, starts like one on somebody's disk.

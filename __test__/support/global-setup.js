@@ -1,0 +1,18 @@
+'use strict';
+// Runs in the real process: inside a test, process.env is a copy that Rust does not see.
+const { isolatedGitEnvironment, scratchFolder } = require('../../scripts/shell');
+
+module.exports = () => {
+  const pinned = isolatedGitEnvironment();
+  for (const key of Object.keys(process.env)) {
+    if (key.startsWith('GIT_') || key.endsWith('_COLOR')) delete process.env[key];
+  }
+  const scratch = scratchFolder('test');
+  Object.assign(process.env, pinned, {
+    HOME: scratch,
+    TEST_SCRATCH: scratch,
+    GIT_CEILING_DIRECTORIES: scratch,
+    GIT_AUTHOR_DATE: '2026-01-02T03:04:05+00:00',
+    GIT_COMMITTER_DATE: '2026-01-02T03:04:05+00:00',
+  });
+};

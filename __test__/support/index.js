@@ -1,0 +1,89 @@
+'use strict';
+const { execFileSync, spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const ROOT = path.resolve(__dirname, '../..');
+const CLI = path.join(ROOT, 'cli/main.js');
+
+class Folder {
+  constructor(root = fs.mkdtempSync(path.join(process.env.TEST_SCRATCH, 't'))) {
+    this.root = root;
+  }
+
+  path(file) {
+    return path.join(this.root, file);
+  }
+
+  /** Writes each file; null deletes it. */
+  write(files) {
+    for (const [file, content] of Object.entries(files)) {
+      if (content === null) {
+        fs.rmSync(this.path(file), { recursive: true });
+        continue;
+      }
+      fs.mkdirSync(path.dirname(this.path(file)), { recursive: true });
+      fs.writeFileSync(this.path(file), content);
+    }
+    return this;
+  }
+
+  read(file, encoding = 'utf8') {
+    return fs.readFileSync(this.path(file), encoding);
+  }
+
+  cli(args, options) {
+    return this.node([CLI, ...args], options);
+  }
+
+  node(args, { env, ...options } = {}) {
+    const settings = { cwd: this.root, encoding: 'utf8', maxBuffer: 1 << 28, env: { ...process.env, ...env } };
+    return spawnSync(process.execPath, args, { ...settings, ...options });
+  }
+}
+
+class Repo extends Folder {
+  static create(...initFlags) {
+    const repo = new Repo();
+    repo.git('init', '--initial-branch=main', ...initFlags);
+    return repo;
+  }
+
+  git(...args) {
+    return execFileSync('git', args, { cwd: this.root, encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28 }).trim();
+  }
+
+  commit(files = {}, message = 'Change') {
+    this.write(files).git('add', '--all');
+    this.git('commit', '--quiet', '--allow-empty', '--message', message);
+    return this.git('rev-parse', 'HEAD');
+  }
+
+  clone(...flags) {
+    const clone = new Repo();
+    clone.git('clone', '--quiet', ...flags, require('node:url').pathToFileURL(this.root).href, '.');
+    return clone;
+  }
+
+  hook(name, script) {
+    fs.writeFileSync(this.path(`.git/hooks/${name}`), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+}
+
+const analysis = (...files) =>
+  `# Impact\n\n## Files to Modify\n\n| File | Change |\n|---|---|\n${files.map((file) => `| \`${file}\` | Modify |\n`).join('')}`;
+
+/** Native errors fail `instanceof Error` under jest, so tests look at what was thrown. */
+function thrownBy(action) {
+  try {
+    action();
+  } catch (error) {
+    return { name: error.name, code: error.code, message: error.message };
+  }
+  return undefined;
+}
+
+const isInstalled = (program, ...args) => spawnSync(program, args).status === 0;
+const unixTest = process.platform === 'win32' ? test.skip : test;
+
+module.exports = { CLI, Folder, ROOT, Repo, analysis, isInstalled, thrownBy, unixTest };

@@ -1,0 +1,18 @@
+'use strict';
+// Usage: npm run bench [-- <suite>...]. Exits 1 if a target is missed.
+const os = require('node:os');
+
+const SUITES = ['staleness'];
+
+async function main() {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
+  const unknown = chosen.find((suite) => !SUITES.includes(suite));
+  if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${SUITES.join(', ')}.`);
+  console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}. Ours first, then the peer.`);
+  for (const suite of chosen) {
+    console.log(`\n== ${suite}`);
+    await require(`./${suite}`)();
+  }
+}
+
+main();
