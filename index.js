@@ -15,7 +15,11 @@ function loadBinding() {
     const name = `blast-radius-native-${machine}${suffix}`;
     const file = `blast-radius-native.${machine}${suffix}.node`;
     // A build from source, then the package beside this one, then wherever Node finds it.
-    const attempts = [() => open(`${__dirname}/${file}`), () => open(`${__dirname}/../${name}/${file}`), () => require(name)];
+    const attempts = [
+      () => open(`${__dirname}/${file}`),
+      () => open(`${__dirname}/../${name}/${file}`),
+      () => require(name),
+    ];
     for (const attempt of attempts) {
       try {
         const binding = attempt();

@@ -10,7 +10,10 @@ const [none, info, warning, fallback] = items;
 
 test.each([
   [[], [0, 0, 1, 1]],
-  [['--fail-on', 'info'], [0, 1, 1, 1]],
+  [
+    ['--fail-on', 'info'],
+    [0, 1, 1, 1],
+  ],
   [['--fail-on=never'], [0, 0, 0, 0]],
   [['--prompt'], [0, 0, 1, 1]],
 ])('check %j exits %j', (flags, expected) => {
@@ -18,7 +21,10 @@ test.each([
 });
 
 test('--json prints the result of the API, and -C stands anywhere', () => {
-  for (const args of [['-C', root, 'check', warning, '--json'], ['check', '--json', warning, '-C', root]]) {
+  for (const args of [
+    ['-C', root, 'check', warning, '--json'],
+    ['check', '--json', warning, '-C', root],
+  ]) {
     expect(JSON.parse(new Folder().cli(args).stdout)).toEqual(checkItem(warning, { cwd: root }));
   }
 });
@@ -44,7 +50,12 @@ test('help has examples, and the version is that of the package', () => {
 
 test('scan prints a table, worst first', () => {
   const { status, stdout } = demo.cli(['scan', 'docs']);
-  expect(stdout.split('\n').slice(1, 5).map((row) => row.split(' ')[0])).toEqual(['warning', 'fallback', 'info', 'none']);
+  expect(
+    stdout
+      .split('\n')
+      .slice(1, 5)
+      .map((row) => row.split(' ')[0]),
+  ).toEqual(['warning', 'fallback', 'info', 'none']);
   expect(status).toBe(1);
   expect(demo.cli(['scan', '--format', 'markdown']).stdout).toContain(`| **warning** | \`${warning}\` | 4/4 | 2 |`);
 });
@@ -56,7 +67,11 @@ test('files shows what was read and what was skipped', () => {
 
 test('colour follows the flags and NO_COLOR', () => {
   const isColored = (flags, env) => demo.cli(['check', info, ...flags], { env }).stdout.includes('\x1b[');
-  expect([isColored([]), isColored(['--color']), isColored([], { FORCE_COLOR: '1', NO_COLOR: '1' })]).toEqual([false, true, false]);
+  expect([isColored([]), isColored(['--color']), isColored([], { FORCE_COLOR: '1', NO_COLOR: '1' })]).toEqual([
+    false,
+    true,
+    false,
+  ]);
 });
 
 unixTest('names and subjects cannot control the terminal or the markdown', () => {
@@ -64,18 +79,30 @@ unixTest('names and subjects cannot control the terminal or the markdown', () =>
   repo.commit({ 'plan.md': analysis('src/') });
   repo.commit({ 'src/\x1b[2J|`\n.js': '1' }, '\x1b]0;x\x07 <img src=x> [a](b) @all');
   expect(repo.cli(['check', 'plan.md', '--explain']).stdout.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
-  expect(repo.cli(['check', 'plan.md', '--explain', '--format=markdown']).stdout).not.toMatch(/<img|\[a\]\(|@all|[^\\]\|/);
+  expect(repo.cli(['check', 'plan.md', '--explain', '--format=markdown']).stdout).not.toMatch(
+    /<img|\[a\]\(|@all|[^\\]\|/,
+  );
 });
 
 unixTest('long JSON arrives whole through a slow pipe, and a closed pipe is silent', () => {
-  const folder = new Folder().write({ 'plan.md': analysis(...Array.from({ length: 9000 }, (_, index) => `src/${index}.js`)) });
-  const piped = (reader) => spawnSync('sh', ['-c', `node "$0" files plan.md --json | ${reader}`, CLI], { cwd: folder.root, encoding: 'utf8' });
+  const folder = new Folder().write({
+    'plan.md': analysis(...Array.from({ length: 9000 }, (_, index) => `src/${index}.js`)),
+  });
+  const piped = (reader) =>
+    spawnSync('sh', ['-c', `node "$0" files plan.md --json | ${reader}`, CLI], { cwd: folder.root, encoding: 'utf8' });
   expect(JSON.parse(piped('(sleep 0.3; cat)').stdout).files).toHaveLength(9000);
   expect(piped('head -n 1').stderr).toBe('');
 });
 
 const hasTerminal = process.platform === 'linux' && isInstalled('script', '--version');
-(hasTerminal ? test : test.skip).each([['p\n', 0], ['what\nQ\n', 3], ['a\n', 4]])('--prompt on a terminal: %j exits %i', (input, status) => {
-  const result = spawnSync('script', ['-qec', `node '${CLI}' check ${warning} --prompt`, '/dev/null'], { cwd: root, input });
+(hasTerminal ? test : test.skip).each([
+  ['p\n', 0],
+  ['what\nQ\n', 3],
+  ['a\n', 4],
+])('--prompt on a terminal: %j exits %i', (input, status) => {
+  const result = spawnSync('script', ['-qec', `node '${CLI}' check ${warning} --prompt`, '/dev/null'], {
+    cwd: root,
+    input,
+  });
   expect(result.status).toBe(status);
 });

@@ -7,7 +7,8 @@ const { checkBlastRadiusStaleness } = require('..');
 const { seededRandom } = require('../bench/measure');
 const { Folder, ROOT, Repo, analysis, isInstalled, unixTest } = require('./support');
 
-const check = (cwd, hash, ...files) => checkBlastRadiusStaleness({ codebase_hash: hash }, 'now', analysis(...files), null, { cwd });
+const check = (cwd, hash, ...files) =>
+  checkBlastRadiusStaleness({ codebase_hash: hash }, 'now', analysis(...files), null, { cwd });
 const overlap = (...args) => check(...args).overlappingFiles;
 
 /** A script that prints the overlap of `a.js` from wherever it runs. */
@@ -40,7 +41,14 @@ unixTest('names with accents, quotes and brackets match', () => {
 
 describe.each([[[]], [['--object-format=sha256']]])('what an entry means, with git init %j', (flags) => {
   const repo = Repo.create(...flags);
-  const files = ['package.json', 'pkg/a/package.json', 'pkg/a/hooks/gate.cjs', 'pkg/b/x.js', 'README.md', 'pkg/b/README.md'];
+  const files = [
+    'package.json',
+    'pkg/a/package.json',
+    'pkg/a/hooks/gate.cjs',
+    'pkg/b/x.js',
+    'README.md',
+    'pkg/b/README.md',
+  ];
   const base = repo.commit(Object.fromEntries(files.map((file) => [file, '1'])));
   repo.commit(Object.fromEntries(files.slice(1).map((file) => [file, '2'])));
 
@@ -63,7 +71,15 @@ describe.each([[[]], [['--object-format=sha256']]])('what an entry means, with g
 
 test('a hash that is not hexadecimal never reaches git', () => {
   const { repo } = twoCommits();
-  for (const hash of ['abc; touch x', '--output=x', 'HEAD', 'HEAD~1', 'main', 'deadbeef', repo.git('rev-parse', 'HEAD:a.js')]) {
+  for (const hash of [
+    'abc; touch x',
+    '--output=x',
+    'HEAD',
+    'HEAD~1',
+    'main',
+    'deadbeef',
+    repo.git('rev-parse', 'HEAD:a.js'),
+  ]) {
     expect(check(repo.root, hash, 'a.js').fallbackReason).toBe('git-diff-failed');
   }
   expect(fs.existsSync(repo.path('x'))).toBe(false);
@@ -79,7 +95,8 @@ test('an all-digit hash stored as a number works', () => {
   const repo = Repo.create();
   repo.commit({ 'a.js': '1' });
   let base = '';
-  for (let attempt = 0; !/^[1-9]\d{6}/.test(base); attempt++) base = repo.git('commit-tree', 'HEAD^{tree}', '-m', `${attempt}`);
+  for (let attempt = 0; !/^[1-9]\d{6}/.test(base); attempt++)
+    base = repo.git('commit-tree', 'HEAD^{tree}', '-m', `${attempt}`);
   repo.commit({ 'a.js': '2' });
   expect(overlap(repo.root, Number(base.slice(0, 7)), 'a.js')).toEqual(['a.js']);
 });
@@ -93,12 +110,18 @@ function commitIndex(repo, lines) {
   return commit;
 }
 
-test.each([[[]], [['--object-format=sha256']]])('more than a megabyte of changed names works, with git init %j', (flags) => {
-  const { repo, base } = twoCommits(...flags);
-  const blob = repo.git('rev-parse', 'HEAD:a.js');
-  commitIndex(repo, Array.from({ length: 12_000 }, (_, index) => `100644 ${blob}\tgenerated/${'n'.repeat(90)}${index}.js`));
-  expect(check(repo.root, base, 'a.js')).toMatchObject({ overlappingFiles: ['a.js'], changedFileCount: 12_002 });
-});
+test.each([[[]], [['--object-format=sha256']]])(
+  'more than a megabyte of changed names works, with git init %j',
+  (flags) => {
+    const { repo, base } = twoCommits(...flags);
+    const blob = repo.git('rev-parse', 'HEAD:a.js');
+    commitIndex(
+      repo,
+      Array.from({ length: 12_000 }, (_, index) => `100644 ${blob}\tgenerated/${'n'.repeat(90)}${index}.js`),
+    );
+    expect(check(repo.root, base, 'a.js')).toMatchObject({ overlappingFiles: ['a.js'], changedFileCount: 12_002 });
+  },
+);
 
 test('the changed set is that of git on random histories', () => {
   const { repo } = twoCommits();
@@ -107,8 +130,10 @@ test('the changed set is that of git on random histories', () => {
   const blobs = ['HEAD:a.js', 'HEAD~:a.js'].map((name) => repo.git('rev-parse', name));
   const links = ['HEAD', 'HEAD~'].map((name) => `160000 ${repo.git('rev-parse', name)}`);
   // These names sort differently as files and as folders, and any of them may be either.
-  const path = () => `top/${Array.from({ length: 1 + random(3) }, () => pick(['a', 'a.b', 'a-b', 'a0', 'é'])).join('/')}`;
-  const entry = () => `${random(6) ? `${pick(['100644', '100755', '120000'])} ${pick(blobs)}` : pick(links)}\t${path()}`;
+  const path = () =>
+    `top/${Array.from({ length: 1 + random(3) }, () => pick(['a', 'a.b', 'a-b', 'a0', 'é'])).join('/')}`;
+  const entry = () =>
+    `${random(6) ? `${pick(['100644', '100755', '120000'])} ${pick(blobs)}` : pick(links)}\t${path()}`;
   const [history, lines] = [[], Array.from({ length: 20 }, entry)];
   repo.git('config', 'diff.ignoreSubmodules', 'all');
   for (let step = 0; step < 40; step++) {
@@ -116,8 +141,14 @@ test('the changed set is that of git on random histories', () => {
     history.push(commitIndex(repo, lines));
     if (step === 20) repo.git('repack', '-a');
     const base = pick(history);
-    const expected = repo.git('diff', '--no-renames', '--name-only', '--ignore-submodules=none', '-z', base, 'HEAD').split('\0').filter(Boolean);
-    expect(check(repo.root, base, 'top/')).toMatchObject({ overlappingFiles: expected, changedFileCount: expected.length });
+    const expected = repo
+      .git('diff', '--no-renames', '--name-only', '--ignore-submodules=none', '-z', base, 'HEAD')
+      .split('\0')
+      .filter(Boolean);
+    expect(check(repo.root, base, 'top/')).toMatchObject({
+      overlappingFiles: expected,
+      changedFileCount: expected.length,
+    });
   }
 });
 
@@ -143,8 +174,14 @@ test('a linked worktree has its own HEAD, also inside its hooks', () => {
   repo.git('worktree', 'add', '--detach', linked.root, base);
   expect(overlap(linked.root, base, 'a.js')).toEqual([]);
 
-  const out = new Folder().write({ 'check.js': script(base, { cwd: 'src' }), 'other.js': script(base, { cwd: repo.root }) });
-  repo.hook('post-commit', `node '${out.path('check.js')}' > '${out.path('own')}'; node '${out.path('other.js')}' > '${out.path('other')}'`);
+  const out = new Folder().write({
+    'check.js': script(base, { cwd: 'src' }),
+    'other.js': script(base, { cwd: repo.root }),
+  });
+  repo.hook(
+    'post-commit',
+    `node '${out.path('check.js')}' > '${out.path('own')}'; node '${out.path('other.js')}' > '${out.path('other')}'`,
+  );
   linked.commit({ 'src/a.js': '1' });
   expect([out.read('own'), out.read('other')]).toEqual(['src/a.js\n', 'a.js\n']);
 });
@@ -156,7 +193,8 @@ test('a repository known only through GIT_DIR works', () => {
 
 test('worker threads work side by side', async () => {
   const { repo, base } = twoCommits();
-  const run = async () => String((await once(new Worker(script(base, { cwd: repo.root }), { eval: true, stdout: true }).stdout, 'data'))[0]);
+  const run = async () =>
+    String((await once(new Worker(script(base, { cwd: repo.root }), { eval: true, stdout: true }).stdout, 'data'))[0]);
   expect(await Promise.all([run(), run(), run()])).toEqual(Array(3).fill('a.js\n'));
 });
 
@@ -184,7 +222,8 @@ describe('where libgit2 cannot answer', () => {
   unixTest('a git that hangs is given up on, and an ordinary repository never needs one', () => {
     const bin = new Folder();
     fs.writeFileSync(bin.path('git'), '#!/bin/sh\nexec sleep 50\n', { mode: 0o755 });
-    const answer = ({ repo, base }) => repo.node(['-e', script(base)], { env: { PATH: `${bin.root}:${process.env.PATH}` }, timeout: 30_000 }).stdout;
+    const answer = ({ repo, base }) =>
+      repo.node(['-e', script(base)], { env: { PATH: `${bin.root}:${process.env.PATH}` }, timeout: 30_000 }).stdout;
     expect(answer(twoCommits())).toBe('a.js\n');
     expect(answer(twoCommits('--object-format=sha256'))).toBe('git-diff-failed\n');
   });

@@ -15,7 +15,23 @@ const NONE = {
   fallbackReason: null,
 };
 const fallback = (fallbackReason) => ({ ...NONE, stale: true, severity: 'fallback', fallbackReason });
-const ODD_VALUES = [undefined, null, 0, 7, NaN, true, '', 'x\0', '\ud800', 1n, Symbol('s'), [], {}, () => {}, Buffer.from('a')];
+const ODD_VALUES = [
+  undefined,
+  null,
+  0,
+  7,
+  NaN,
+  true,
+  '',
+  'x\0',
+  '\ud800',
+  1n,
+  Symbol('s'),
+  [],
+  {},
+  () => {},
+  Buffer.from('a'),
+];
 
 test('extraction gives [] for anything but a string', () => {
   for (const value of ODD_VALUES) expect(extract(value)).toEqual([]);
@@ -36,7 +52,10 @@ test('the steps come in the order of the contract', () => {
   expect(check(META, 'new5678', '', 'not a list')).toEqual(fallback('no-impact-analysis'));
   expect(check(META, 'new5678', '# Nothing', 'not a list')).toEqual(fallback('no-parseable-table'));
   expect(check(META, 'new5678', 42, [])).toEqual(fallback('no-parseable-table'));
-  expect(thrownBy(() => check(META, 'new5678', analysis('a.js'), 'a.js'))).toMatchObject({ name: 'TypeError', code: 'INVALID_ARGUMENT' });
+  expect(thrownBy(() => check(META, 'new5678', analysis('a.js'), 'a.js'))).toMatchObject({
+    name: 'TypeError',
+    code: 'INVALID_ARGUMENT',
+  });
   expect(check({ codebase_hash: 'abc1234' }, 'new5678', analysis('a.js'), null, { cwd: new Folder().root })).toEqual({
     ...fallback('git-diff-failed'),
     originalHash: 'abc1234',
@@ -44,7 +63,12 @@ test('the steps come in the order of the contract', () => {
   });
 });
 
-test.each([[0, 'none'], [1, 'info'], [3, 'info'], [4, 'warning']])('%i overlaps are %s', (count, severity) => {
+test.each([
+  [0, 'none'],
+  [1, 'info'],
+  [3, 'info'],
+  [4, 'warning'],
+])('%i overlaps are %s', (count, severity) => {
   const overlappingFiles = FIVE.slice(0, count).reverse();
   expect(check(META, 'new5678', analysis(...FIVE), [...overlappingFiles, 'z.js'])).toEqual({
     ...NONE,
@@ -65,7 +89,9 @@ test('the result is plain and writable, with its keys in order', () => {
 
 test('a given list matches as written; duplicates overlap once and non-strings only count', () => {
   const changed = ['x/a.js', 'lib/deep/b.js', 7, null, 'test/c.test.js', 'lib/deep/b.js', 'app/i/page.tsx'];
-  expect(check(META, 'new5678', analysis('a.js', 'lib/', 'test/*.test.js', 'app/[id]/page.tsx'), changed)).toMatchObject({
+  expect(
+    check(META, 'new5678', analysis('a.js', 'lib/', 'test/*.test.js', 'app/[id]/page.tsx'), changed),
+  ).toMatchObject({
     overlappingFiles: ['lib/deep/b.js', 'test/c.test.js'],
     changedFileCount: 7,
   });
@@ -79,7 +105,11 @@ test('hashes are echoed as given, and no odd value throws', () => {
       expect(result.currentHash).toBe(other);
     }
   }
-  const hostile = { get codebase_hash() { throw new Error('no'); } };
+  const hostile = {
+    get codebase_hash() {
+      throw new Error('no');
+    },
+  };
   expect(check(hostile, 'new5678', analysis('a.js')).severity).toBe('fallback');
 });
 

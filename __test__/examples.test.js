@@ -17,7 +17,9 @@ test('the iSDLC examples run in a project that has the package', () => {
   expect(handler(items[2], 'Q')).toMatch(/\[Q\][^]*Next: quick-scan/);
   expect(handler(items[2], 'P')).toMatch(/\[P\][^]*Next: build/);
   expect(handler(items[2])).toBe('Next: build\n');
-  expect(repo.node(['-p', "require('./three-verb-utils.cjs').checkBlastRadiusStaleness(null).severity"]).stdout).toBe('none\n');
+  expect(repo.node(['-p', "require('./three-verb-utils.cjs').checkBlastRadiusStaleness(null).severity"]).stdout).toBe(
+    'none\n',
+  );
 });
 
 test('the page for iSDLC maintainers shows those examples', () => {
@@ -28,7 +30,9 @@ test('the page for iSDLC maintainers shows those examples', () => {
 
 test('index.d.ts declares exactly what is exported, and has no any', () => {
   const declarations = project.read('index.d.ts').replace(/\/\*\*[^]*?\*\//g, '');
-  const declared = [...declarations.matchAll(/^export (?:declare )?(?:function|const) (\w+)/gm)].map((match) => match[1]);
+  const declared = [...declarations.matchAll(/^export (?:declare )?(?:function|const) (\w+)/gm)].map(
+    (match) => match[1],
+  );
   expect(declared.sort()).toEqual(Object.keys(require('..')).sort());
   expect(declarations).not.toMatch(/\bany\b/);
 });

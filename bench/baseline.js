@@ -17,9 +17,17 @@ function listedFiles(markdown) {
  */
 function checkBlastRadiusStaleness(meta, currentHash, analysis, _changedFiles, { cwd } = {}) {
   const listed = listedFiles(analysis);
-  const output = execSync(`git diff --name-only ${meta.codebase_hash}..HEAD`, { cwd, stdio: 'pipe', maxBuffer: 1 << 28 });
+  const output = execSync(`git diff --name-only ${meta.codebase_hash}..HEAD`, {
+    cwd,
+    stdio: 'pipe',
+    maxBuffer: 1 << 28,
+  });
   const changed = output.toString().split('\n').filter(Boolean);
-  return { currentHash, changedFileCount: changed.length, overlappingFiles: changed.filter((path) => listed.has(path)) };
+  return {
+    currentHash,
+    changedFileCount: changed.length,
+    overlappingFiles: changed.filter((path) => listed.has(path)),
+  };
 }
 
 module.exports = { checkBlastRadiusStaleness };

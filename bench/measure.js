@@ -5,7 +5,8 @@
  * @param {number[]} values
  * @param {number} share
  */
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+const percentile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 
 /** @param {number[]} values */
 const median = (values) => percentile(values, 0.5);
@@ -42,7 +43,9 @@ async function inTurn(rounds, ...actions) {
  * @param {boolean} [isMet]
  */
 function report(label, figure, target, isMet) {
-  console.log(`  ${label.padEnd(46)} ${figure.padEnd(40)} ${target ? `${target} ${isMet ? 'met' : 'MISSED'}` : ''}`.trimEnd());
+  console.log(
+    `  ${label.padEnd(46)} ${figure.padEnd(40)} ${target ? `${target} ${isMet ? 'met' : 'MISSED'}` : ''}`.trimEnd(),
+  );
   if (target && !isMet) process.exitCode = 1;
 }
 

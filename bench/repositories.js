@@ -39,7 +39,9 @@ function generateRepository({ files, commits, lines, churn = false, checkout = f
 
   const stream = [];
   for (let commit = 0; commit <= commits; commit++) {
-    stream.push(`commit refs/heads/main\ncommitter bench <bench@example.invalid> ${1.7e9 + commit} +0000\ndata 7\nChange\n`);
+    stream.push(
+      `commit refs/heads/main\ncommitter bench <bench@example.invalid> ${1.7e9 + commit} +0000\ndata 7\nChange\n`,
+    );
     if (commit === 0) stream.push(tree.map(write).join(''));
     for (let file = 0; file < 5; file++) stream.push(edit(tree[random(tree.length)]));
     if (!churn) continue;

@@ -8,7 +8,9 @@ async function main() {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
   const unknown = chosen.find((suite) => !SUITES.includes(suite));
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${SUITES.join(', ')}.`);
-  console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}. Ours first, then the peer.`);
+  console.log(
+    `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}. Ours first, then the peer.`,
+  );
   for (const suite of chosen) {
     console.log(`\n== ${suite}`);
     await require(`./${suite}`)();

@@ -16,7 +16,8 @@ const ROUNDS = 15;
  */
 function analysisOf(files) {
   const table = `| File | Change | Notes |\n|---|---|---|\n${files.map((file) => `| \`${file}\` | Modify | Extend the handler and its options |\n`).join('')}`;
-  const prose = 'The handler reads its options once and passes them on, so that later phases see the same values.\n\n'.repeat(12);
+  const prose =
+    'The handler reads its options once and passes them on, so that later phases see the same values.\n\n'.repeat(12);
   const others = ['Entry Points', 'Dependencies', 'Test Coverage', 'Risk Assessment', 'Recommendations'];
   return `# Impact Analysis\n\n## Summary\n\n${prose}### Directly Affected Files\n\n${table}\n${others.map((title) => `## ${title}\n\n${prose}${table}\n`).join('')}`;
 }
@@ -31,9 +32,18 @@ function compareFirstCalls({ root, paths }, targets) {
     const hash = git(root, ['rev-parse', '--short', `HEAD~${back}`]);
     /** @type {(implementation: string) => { first: number, warm: number, extraMegabytes: number, changed: number }} */
     const sample = (implementation) =>
-      JSON.parse(capture(process.execPath, [path.join(__dirname, 'first-call.js'), implementation, hash, analysisOf(paths.slice(0, 15)), '3'], { cwd: root }));
+      JSON.parse(
+        capture(
+          process.execPath,
+          [path.join(__dirname, 'first-call.js'), implementation, hash, analysisOf(paths.slice(0, 15)), '3'],
+          { cwd: root },
+        ),
+      );
     const rounds = Array.from({ length: ROUNDS }, () => [ROOT, path.join(__dirname, 'baseline.js')].map(sample));
-    assert.equal(rounds[0][0].changed, git(root, ['diff', '--no-renames', '--name-only', hash, 'HEAD']).split('\n').length);
+    assert.equal(
+      rounds[0][0].changed,
+      git(root, ['diff', '--no-renames', '--name-only', hash, 'HEAD']).split('\n').length,
+    );
     /** @param {'first' | 'warm'} key */
     const medians = (key) => [0, 1].map((side) => median(rounds.map((round) => round[side][key])));
     reportRatio(`${back} back, require and first call`, medians('first'), target);
@@ -51,12 +61,20 @@ async function compareScan({ root, paths }) {
   const items = Array.from({ length: 200 }, (_, index) => path.join(root, 'items', `REQ-${index}`));
   for (const item of items) {
     fs.mkdirSync(item, { recursive: true });
-    fs.writeFileSync(path.join(item, 'meta.json'), JSON.stringify({ codebase_hash: commits[1 + random(commits.length - 1)] }));
-    fs.writeFileSync(path.join(item, 'impact-analysis.md'), analysisOf(Array.from({ length: 15 }, () => paths[random(paths.length)])));
+    fs.writeFileSync(
+      path.join(item, 'meta.json'),
+      JSON.stringify({ codebase_hash: commits[1 + random(commits.length - 1)] }),
+    );
+    fs.writeFileSync(
+      path.join(item, 'impact-analysis.md'),
+      analysisOf(Array.from({ length: 15 }, () => paths[random(paths.length)])),
+    );
   }
   const loop = () => {
     for (const item of items) {
-      const [meta, analysis] = ['meta.json', 'impact-analysis.md'].map((name) => fs.readFileSync(path.join(item, name), 'utf8'));
+      const [meta, analysis] = ['meta.json', 'impact-analysis.md'].map((name) =>
+        fs.readFileSync(path.join(item, name), 'utf8'),
+      );
       baseline.checkBlastRadiusStaleness(JSON.parse(meta), commits[0], analysis, null, { cwd: root });
     }
   };
@@ -67,12 +85,22 @@ async function compareScan({ root, paths }) {
 module.exports = async () => {
   console.log('4,000 files, 1,000 commits');
   const steady = generateRepository({ files: 4000, commits: 1000, lines: 40, checkout: true });
-  compareFirstCalls(steady, [[1, 3], [10, 3]]);
+  compareFirstCalls(steady, [
+    [1, 3],
+    [10, 3],
+  ]);
   await compareScan(steady);
   console.log('4,000 files, 1,000 commits that also add, delete and rename files');
   const churning = generateRepository({ files: 4000, commits: 1000, lines: 40, churn: true, checkout: true });
-  compareFirstCalls(churning, [[100, 8], [500, 10]]);
+  compareFirstCalls(churning, [
+    [100, 8],
+    [500, 10],
+  ]);
   await compareScan(churning);
   console.log('100,000 files, 1,000 commits of 5 files');
-  compareFirstCalls(generateRepository({ files: 100_000, commits: 1000, lines: 1 }), [[1, 3], [20, 1.7], [1000, 1.2]]);
+  compareFirstCalls(generateRepository({ files: 100_000, commits: 1000, lines: 1 }), [
+    [1, 3],
+    [20, 1.7],
+    [1000, 1.2],
+  ]);
 };

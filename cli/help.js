@@ -10,7 +10,10 @@ function columns(rows) {
 /** @param {Record<string, Flag>} flags */
 function flagList(flags) {
   /** @type {(entry: [string, Flag]) => [string, string]} */
-  const row = ([name, { short, value, help }]) => [`${short ? `-${short},` : '   '} --${name}${value ? ` <${value}>` : ''}`, help];
+  const row = ([name, { short, value, help }]) => [
+    `${short ? `-${short},` : '   '} --${name}${value ? ` <${value}>` : ''}`,
+    help,
+  ];
   return `Options:\n${columns(Object.entries(flags).map(row))}`;
 }
 

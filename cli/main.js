@@ -71,7 +71,8 @@ async function main(args) {
     return EXIT_ERROR;
   }
   const name = word.value;
-  if (!COMMANDS.includes(name)) throw usageError(`There is no command "${name}". The commands are ${COMMANDS.join(', ')}.`);
+  if (!COMMANDS.includes(name))
+    throw usageError(`There is no command "${name}". The commands are ${COMMANDS.join(', ')}.`);
   const command = load(name);
   let parsed;
   try {
@@ -99,7 +100,8 @@ function print(text) {
 function fail(error) {
   const { printable } = require('./terminal');
   const [code, message] = [error?.code ?? 'INTERNAL_ERROR', messageOf(error)];
-  if (parse(process.argv.slice(2), COMMON_FLAGS, false).values.json) print(JSON.stringify({ error: { code, message } }, null, 2));
+  if (parse(process.argv.slice(2), COMMON_FLAGS, false).values.json)
+    print(JSON.stringify({ error: { code, message } }, null, 2));
   process.stderr.write(`blast-radius: ${printable(message)} [${code}]\n`);
   return EXIT_ERROR;
 }

@@ -15,7 +15,10 @@ const PUBLIC_MODULES = [];
 function writeDeclarations(native) {
   const all = statementsOf(native);
   write('js/binding.d.ts', all);
-  write('index.d.ts', [...all, ...PUBLIC_MODULES.flatMap(declarationsOf)].filter((text) => !text.includes('@internal')));
+  write(
+    'index.d.ts',
+    [...all, ...PUBLIC_MODULES.flatMap(declarationsOf)].filter((text) => !text.includes('@internal')),
+  );
 }
 
 /**
@@ -30,12 +33,25 @@ function statementsOf(source) {
 /** @param {string} module */
 function declarationsOf(module) {
   const file = path.join(ROOT, 'js', module);
-  const options = { allowJs: true, strict: true, declaration: true, emitDeclarationOnly: true, skipLibCheck: true, types: [] };
-  const program = ts.createProgram([file], { ...options, target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.Node16 });
+  const options = {
+    allowJs: true,
+    strict: true,
+    declaration: true,
+    emitDeclarationOnly: true,
+    skipLibCheck: true,
+    types: [],
+  };
+  const program = ts.createProgram([file], {
+    ...options,
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.Node16,
+  });
   let emitted = '';
   program.emit(program.getSourceFile(file), (_, text) => (emitted = text));
   // In one file, every type is in scope by its own name.
-  const local = emitted.replace(/import\(["'][./\w-]+["']\)\./g, '').replace(/^export function/gm, 'export declare function');
+  const local = emitted
+    .replace(/import\(["'][./\w-]+["']\)\./g, '')
+    .replace(/^export function/gm, 'export declare function');
   return statementsOf(local.replace(/\/\*\*(?:(?!\*\/)[^])*@typedef[^]*?\*\/\s*/g, ''));
 }
 

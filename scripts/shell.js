@@ -18,7 +18,9 @@ function run(program, args, options = {}) {
   const result = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', maxBuffer: 1 << 30, ...options });
   if (result.error) throw result.error;
   if (result.status !== 0) {
-    throw new Error(`${program} ${args.join(' ')} exited with ${result.status}\n${result.stdout ?? ''}${result.stderr ?? ''}`);
+    throw new Error(
+      `${program} ${args.join(' ')} exited with ${result.status}\n${result.stdout ?? ''}${result.stderr ?? ''}`,
+    );
   }
   return String(result.stdout ?? '').trim();
 }

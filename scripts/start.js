@@ -11,7 +11,8 @@ const COMMAND = path.join(ROOT, 'cli/main.js');
  * @param {string[]} args
  * @param {string | undefined} cwd
  */
-const blastRadius = (args, cwd) => spawnSync(process.execPath, [COMMAND, ...args], { cwd, stdio: 'inherit' }).status ?? 2;
+const blastRadius = (args, cwd) =>
+  spawnSync(process.execPath, [COMMAND, ...args], { cwd, stdio: 'inherit' }).status ?? 2;
 
 function demonstrate() {
   const { root, items } = require('./demo-repository').createDemoRepository();

@@ -16,6 +16,7 @@ mod error;
 mod git;
 mod glob;
 mod node;
+mod parallel;
 mod plan;
 mod staleness;
 mod text;

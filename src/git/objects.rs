@@ -7,9 +7,9 @@ use super::id::{Hash, ObjectId};
 use super::location::Location;
 use super::{Change, tree};
 use git2::{ObjectType, Odb, Oid};
-use std::cell::{Cell, RefCell};
+
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock, RwLock};
 use std::{env, fs};
 
 /// Any of these can make git see other objects or refs than the files in `.git` suggest.
@@ -21,9 +21,14 @@ const TREE_CACHE_BYTES: usize = 48 << 20;
 pub struct Objects {
     odb: Odb<'static>,
     head: ObjectId,
-    trees: RefCell<HashMap<ObjectId, Rc<[u8]>>>,
-    /// How many more bytes of trees to keep. A single comparison reads each once, so it keeps none.
-    cache_room: Cell<usize>,
+    /// Unset for a single comparison, which reads each tree once.
+    cache: OnceLock<RwLock<TreeCache>>,
+}
+
+#[derive(Default)]
+struct TreeCache {
+    trees: HashMap<ObjectId, Arc<[u8]>>,
+    bytes: usize,
 }
 
 impl Objects {
@@ -41,9 +46,10 @@ impl Objects {
         let head = read_head(location, &packed_refs).filter(|head| head.as_bytes().len() == 20)?;
         // Hashing what is read again costs more than reading it, and git does not do so either.
         git2::opts::strict_hash_verification(false);
+        git2::opts::enable_caching(false);
         let odb = Odb::new().ok()?;
         odb.add_disk_alternate(location.common_dir.join("objects").to_str()?).ok()?;
-        Some(Self { odb, head, trees: RefCell::default(), cache_room: Cell::new(0) })
+        Some(Self { odb, head, cache: OnceLock::new() })
     }
 
     pub fn head(&self) -> ObjectId {
@@ -51,7 +57,7 @@ impl Objects {
     }
 
     pub fn cache_trees(&self) {
-        self.cache_room.set(TREE_CACHE_BYTES);
+        self.cache.get_or_init(RwLock::default);
     }
 
     pub fn find_commit(&self, hash: &Hash) -> Option<ObjectId> {
@@ -96,15 +102,17 @@ impl Objects {
         first_field(self.odb.read(to_oid(commit)?).ok()?.data(), b"tree ")
     }
 
-    fn tree(&self, id: ObjectId) -> Option<Rc<[u8]>> {
-        if let Some(known) = self.trees.borrow().get(&id) {
-            return Some(Rc::clone(known));
+    fn tree(&self, id: ObjectId) -> Option<Arc<[u8]>> {
+        if let Some(known) = self.cache.get().and_then(|cache| cache.read().ok()?.trees.get(&id).cloned()) {
+            return Some(known);
         }
         let object = self.odb.read(to_oid(id)?).ok().filter(|object| object.kind() == ObjectType::Tree)?;
-        let data: Rc<[u8]> = object.data().into();
-        if let Some(room) = self.cache_room.get().checked_sub(data.len()) {
-            self.cache_room.set(room);
-            self.trees.borrow_mut().insert(id, Rc::clone(&data));
+        let data: Arc<[u8]> = object.data().into();
+        if let Some(mut cache) =
+            self.cache.get().and_then(|cache| cache.write().ok()).filter(|cache| cache.bytes < TREE_CACHE_BYTES)
+        {
+            cache.bytes += data.len();
+            cache.trees.insert(id, Arc::clone(&data));
         }
         Some(data)
     }

@@ -7,13 +7,13 @@ use super::location::Location;
 use super::objects::Objects;
 use crate::disk;
 use crate::error::Result;
-use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub struct Repository {
     pub(super) location: Location,
     prefix: String,
-    objects: OnceCell<Option<Objects>>,
+    objects: OnceLock<Option<Objects>>,
 }
 
 impl Repository {
@@ -22,7 +22,7 @@ impl Repository {
         let location = Location::find(folder)?;
         let inside = disk::relative_to(&location.root, folder).unwrap_or_default();
         let prefix = if inside.is_empty() { inside } else { inside + "/" };
-        Ok(Self { location, prefix, objects: OnceCell::new() })
+        Ok(Self { location, prefix, objects: OnceLock::new() })
     }
 
     pub fn root(&self) -> &Path {

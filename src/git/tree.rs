@@ -2,13 +2,12 @@
 //! change; libgit2's own diff visits every entry.
 
 use super::Change;
-use super::command::lossy;
 use super::id::ObjectId;
 use std::cmp::Ordering;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Deeper trees are left to git, so that recursion cannot exhaust the stack.
-const MAX_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 128;
 
 const TREE: u32 = 0o040_000;
 const FILE: u32 = 0o100_000;
@@ -60,11 +59,13 @@ pub fn entries(mut data: &[u8]) -> Option<Vec<Entry<'_>>> {
     Some(entries)
 }
 
-type ReadTree<'a> = &'a dyn Fn(ObjectId) -> Option<Rc<[u8]>>;
+type ReadTree<'a> = &'a dyn Fn(ObjectId) -> Option<Arc<[u8]>>;
 
 /// The changes in git's order, or `None` if a tree is missing or malformed.
+///
+/// One thread on purpose: libgit2 locks a pack for every read, and two are slower.
 pub fn compare(read: ReadTree, old: ObjectId, new: ObjectId) -> Option<Vec<Change>> {
-    let mut walk = Walk { read, path: Vec::new(), changes: Vec::new() };
+    let mut walk = Walk { read, path: String::new(), changes: Vec::new() };
     if old != new {
         walk.trees(Some(old), Some(new), 0)?;
     }
@@ -73,24 +74,20 @@ pub fn compare(read: ReadTree, old: ObjectId, new: ObjectId) -> Option<Vec<Chang
 
 struct Walk<'a> {
     read: ReadTree<'a>,
-    path: Vec<u8>,
+    path: String,
     changes: Vec<Change>,
 }
 
 impl Walk<'_> {
     fn trees(&mut self, old: Option<ObjectId>, new: Option<ObjectId>, depth: usize) -> Option<()> {
         let load =
-            |id: Option<ObjectId>| id.map_or_else(|| Some(Rc::from([])), self.read).filter(|_| depth < MAX_DEPTH);
+            |id: Option<ObjectId>| id.map_or_else(|| Some(Arc::default()), self.read).filter(|_| depth < MAX_DEPTH);
         let (old, new) = (load(old)?, load(new)?);
         let (mut old, mut new) = (&old[..], &new[..]);
-        while !old.is_empty() || !new.is_empty() {
+        loop {
+            let same = equal_entries_length(old, new);
+            (old, new) = (&old[same..], &new[same..]);
             let left = if old.is_empty() { None } else { Some(Entry::parse(old)?) };
-            if let Some(same) =
-                left.and_then(|(_, rest)| Some((rest, new.strip_prefix(&old[..old.len() - rest.len()])?)))
-            {
-                (old, new) = same;
-                continue;
-            }
             let right = if new.is_empty() { None } else { Some(Entry::parse(new)?) };
             let (left, right) = match left.zip(right).map(|((left, _), (right, _))| left.order(&right)) {
                 Some(Ordering::Less) => (left, None),
@@ -99,26 +96,42 @@ impl Walk<'_> {
             };
             old = left.map_or(old, |(_, rest)| rest);
             new = right.map_or(new, |(_, rest)| rest);
-            self.entries(left.map(|(entry, _)| entry), right.map(|(entry, _)| entry), depth)?;
+            match (left.map(|(entry, _)| entry), right.map(|(entry, _)| entry)) {
+                (None, None) => return Some(()),
+                (Some(left), Some(right)) if left.id == right.id && left.mode == right.mode => {}
+                (left, right) => self.entries(left, right, depth)?,
+            }
         }
-        Some(())
     }
 
     fn entries(&mut self, old: Option<Entry>, new: Option<Entry>, depth: usize) -> Option<()> {
-        if old.zip(new).is_some_and(|(old, new)| old.id == new.id && old.mode == new.mode) {
-            return Some(());
-        }
         let (entry, parent_length) = (new.or(old)?, self.path.len());
         let is_submodule = old.iter().chain(&new).any(|side| side.mode == SUBMODULE);
         let (old, new) = (old.map(|entry| entry.id()), new.map(|entry| entry.id()));
-        self.path.extend_from_slice(entry.name);
+        // The lossy conversion alone is several times slower on valid names.
+        self.path += &std::str::from_utf8(entry.name).map_or_else(|_| String::from_utf8_lossy(entry.name), Into::into);
         if entry.is_tree() {
-            self.path.push(b'/');
+            self.path.push('/');
             self.trees(old, new, depth + 1)?;
         } else {
-            self.changes.push(Change { path: lossy(&self.path), old, new, is_submodule });
+            self.changes.push(Change { path: self.path.clone(), old, new, is_submodule });
         }
         self.path.truncate(parent_length);
         Some(())
     }
+}
+
+/// The length of the whole entries with which both trees start. Comparing bytes beats parsing.
+fn equal_entries_length(old: &[u8], new: &[u8]) -> usize {
+    let words = old.as_chunks::<8>().0.iter().zip(new.as_chunks::<8>().0);
+    let whole_words = 8 * words.take_while(|(a, b)| a == b).count();
+    let equal = whole_words + old[whole_words..].iter().zip(&new[whole_words..]).take_while(|(a, b)| a == b).count();
+    let mut length = 0;
+    // An entry ends 20 bytes after the NUL that ends its name.
+    while let Some(end) =
+        memchr::memchr(0, &old[length..equal]).map(|nul| length + nul + 21).filter(|&end| end <= equal)
+    {
+        length = end;
+    }
+    length
 }

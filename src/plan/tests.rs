@@ -21,7 +21,10 @@ fn check(cases: &[(&str, &str)]) {
 fn the_shape_of_the_javascript_parser_always_counts() {
     check(&[
         ("### Directly Affected Files\n| `a.js` | x |", "a.js"),
-        ("## M1: directly affected files\n| File | Change |\n|---|---|\n| `./a.js` | x |\n\n| `/b.js` | x |", "a.js|b.js"),
+        (
+            "## M1: directly affected files\n| File | Change |\n|---|---|\n| `./a.js` | x |\n\n| `/b.js` | x |",
+            "a.js|b.js",
+        ),
         ("### Directly Affected Files\n| `NOTICE` | NO CHANGE |\n| `my notes.txt` | x |", "NOTICE|my notes.txt"),
         ("### Directly Affected Files\n| `a.js` | x |\n---\n### Indirectly Affected Files\n| `b.js` | x |", "a.js"),
         ("### Directly Affected Files\n```\n| `a.js` | x |\n```\n| `b.js` | x |", "b.js"),
@@ -60,7 +63,8 @@ fn other_sections_are_left_out() {
         "**Unchanged:**",
         "These files need no changes:",
     ] {
-        let markdown = format!("## New Files\n- `a.js`\n\n{heading}\n\n| File | Change |\n|-|-|\n| `b.js` | x |\n\n- `c.js`\n");
+        let markdown =
+            format!("## New Files\n- `a.js`\n\n{heading}\n\n| File | Change |\n|-|-|\n| `b.js` | x |\n\n- `c.js`\n");
         assert_eq!(paths(&markdown), ["a.js"], "{heading}");
     }
 }
@@ -68,10 +72,16 @@ fn other_sections_are_left_out() {
 #[test]
 fn sections_nest() {
     check(&[
-        ("## Direct Changes\n### FR-2: Coverage report\n- `a.js`\n### Dependencies\n- `b.js`\n## New Files\n- `c.js`", "a.js|c.js"),
+        (
+            "## Direct Changes\n### FR-2: Coverage report\n- `a.js`\n### Dependencies\n- `b.js`\n## New Files\n- `c.js`",
+            "a.js|c.js",
+        ),
         ("## Dependents\n- `a.js`\n### Directly affected\n- `b.js`", "b.js"),
         ("## Direct Changes\n**Reads:**\n- `a.js`\n\n**Hooks:**\n- `b.js`", "b.js"),
-        ("## Direct Changes\n### 1. NEW: `src/a.js` (high risk)\n- `b.js` calls it\n### File 2: src/c.js", "src/a.js|src/c.js"),
+        (
+            "## Direct Changes\n### 1. NEW: `src/a.js` (high risk)\n- `b.js` calls it\n### File 2: src/c.js",
+            "src/a.js|src/c.js",
+        ),
         ("## Direct Changes\n### `a.js` (no change)\n### `b.js`", "b.js"),
         ("## Affected Modules\n- `src/`\n## New Files\n- `src/a.js`", "src/a.js"),
         ("## Affected Modules\n- `src/`", "src/"),
@@ -115,7 +125,10 @@ fn paths_are_written_in_many_ways() {
         ("`src/{a,b}.{js,ts}`", "src/a.js|src/a.ts|src/b.js|src/b.ts"),
         ("`src/lib.rs::{open,close}`", "src/lib.rs"),
         ("**pkg/__init__.py** - exports", "pkg/__init__.py"),
-        ("`app/$user.tsx` and app/[id]/page.tsx and `app/(shop)/page.tsx`", "app/$user.tsx|app/[id]/page.tsx|app/(shop)/page.tsx"),
+        (
+            "`app/$user.tsx` and app/[id]/page.tsx and `app/(shop)/page.tsx`",
+            "app/$user.tsx|app/[id]/page.tsx|app/(shop)/page.tsx",
+        ),
         ("Makefile, .gitignore, `.env.example`", "Makefile|.gitignore|.env.example"),
         ("`src/**/*.js`, lib/*", "src/**/*.js|lib/*"),
         ("`docs/café \"x\".md`", "docs/café \"x\".md"),
@@ -136,10 +149,22 @@ fn paths_are_written_in_many_ways() {
 #[test]
 fn other_tools_plans_are_read() {
     check(&[
-        ("## Impact\n- Affected specs: `auth`\n- Affected code: `src/a.ts`, tests in `test/a/`,\n  `src/b.ts`", "src/a.ts|test/a/|src/b.ts"),
-        ("### Task 1: Risk score\n**Files:**\n- Create: `src/a.py`\n- Test: `tests/a.py`\n\nRun: `pytest tests/b.py`", "src/a.py|tests/a.py"),
-        ("- [ ] T004 [P] [US1] Contract test for POST /users in tests/users.py\n- [ ] T005 Run scripts/all.sh", "tests/users.py"),
-        ("# Plan\n- [x] 1. Version\n  - Add a flag to cmd/root.go, as described in docs/x.md\n  - Update Makefile", "cmd/root.go|Makefile"),
+        (
+            "## Impact\n- Affected specs: `auth`\n- Affected code: `src/a.ts`, tests in `test/a/`,\n  `src/b.ts`",
+            "src/a.ts|test/a/|src/b.ts",
+        ),
+        (
+            "### Task 1: Risk score\n**Files:**\n- Create: `src/a.py`\n- Test: `tests/a.py`\n\nRun: `pytest tests/b.py`",
+            "src/a.py|tests/a.py",
+        ),
+        (
+            "- [ ] T004 [P] [US1] Contract test for POST /users in tests/users.py\n- [ ] T005 Run scripts/all.sh",
+            "tests/users.py",
+        ),
+        (
+            "# Plan\n- [x] 1. Version\n  - Add a flag to cmd/root.go, as described in docs/x.md\n  - Update Makefile",
+            "cmd/root.go|Makefile",
+        ),
         ("## Dev Notes\n[Source: docs/a.md]\n### File List\n- src/a.ts\n- src/b.ts (modified)", "src/a.ts|src/b.ts"),
         ("### Step 1\n**File**: `db/db.go` (line 5)\n\nUses `db/other.go`.", "db/db.go"),
         ("### Source Code\n```text\nsrc/\n├── a.py  # the core\n└── cli/\n    └── b.py\n```", "src/a.py|src/cli/b.py"),
@@ -151,7 +176,9 @@ fn other_tools_plans_are_read() {
 
 #[test]
 fn what_is_skipped_is_explained() {
-    let plan = explain("## New Files\n| File | Change |\n|-|-|\n| `a.js` | like `b.js` |\n| the loader | x |\n| `c.js` | None |\n## Risks\n`d.js`");
+    let plan = explain(
+        "## New Files\n| File | Change |\n|-|-|\n| `a.js` | like `b.js` |\n| the loader | x |\n| `c.js` | None |\n## Risks\n`d.js`",
+    );
     let skipped: Vec<_> = plan.skipped.iter().map(|skip| (skip.line, skip.reason)).collect();
     use SkipReason::*;
     assert_eq!(skipped, [(4, OnlyMentioned), (5, Unreadable), (6, NoChange), (8, ExcludedSection)]);
@@ -169,8 +196,41 @@ fn extreme_input_is_bounded() {
 }
 
 const PIECES: &[&str] = &[
-    "## New Files\n", "### Directly Affected Files\n", "\n", "|", "|-|-|\n", "`", "``", "```\n", "**", "- ", "(", ")", "[", "](",
-    "{", "}", ",", ":", " ", "\t", "src/", "a.js", "é", "—", "“", "\\", "<br>", "<b>", "<", "├── ", "---\n", "\r", "> ", "#", "1. ",
+    "## New Files\n",
+    "### Directly Affected Files\n",
+    "\n",
+    "|",
+    "|-|-|\n",
+    "`",
+    "``",
+    "```\n",
+    "**",
+    "- ",
+    "(",
+    ")",
+    "[",
+    "](",
+    "{",
+    "}",
+    ",",
+    ":",
+    " ",
+    "\t",
+    "src/",
+    "a.js",
+    "é",
+    "—",
+    "“",
+    "\\",
+    "<br>",
+    "<b>",
+    "<",
+    "├── ",
+    "---\n",
+    "\r",
+    "> ",
+    "#",
+    "1. ",
 ];
 
 proptest! {

@@ -37,10 +37,35 @@ struct Glob {
     forms: [String; 2],
 }
 
+/// A Bloom filter with one cheap hash.
+struct NameFilter([bool; Self::SLOTS]);
+
+impl NameFilter {
+    const SLOTS: usize = 4096;
+
+    fn new(patterns: &[Pattern]) -> Self {
+        let mut slots = [false; Self::SLOTS];
+        for name in patterns.iter().filter_map(|pattern| pattern.text.rsplit('/').next()) {
+            slots[Self::slot(name.as_bytes())] = true;
+        }
+        Self(slots)
+    }
+
+    fn may_match(&self, path: &str) -> bool {
+        path.as_bytes().split(|&byte| byte == b'/').any(|name| self.0[Self::slot(name)])
+    }
+
+    fn slot(name: &[u8]) -> usize {
+        name.iter().fold(0usize, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % Self::SLOTS
+    }
+}
+
 pub struct Matcher<'r> {
     patterns: Vec<Pattern>,
     literals: HashMap<String, Vec<usize>>,
     globs: Vec<Glob>,
+    /// The last segments of the entries. Most paths have none of them, and need no closer look.
+    names: NameFilter,
     /// The most segments that any literal entry has.
     max_segments: usize,
     place: Option<Place<'r>>,
@@ -62,12 +87,16 @@ impl<'r> Matcher<'r> {
             }
         }
         let max_segments = patterns.iter().map(|pattern| pattern.text.split('/').count()).max().unwrap_or(0);
-        Self { patterns, literals, globs, max_segments, place, folders: HashMap::new() }
+        let names = NameFilter::new(&patterns);
+        Self { patterns, literals, globs, names, max_segments, place, folders: HashMap::new() }
     }
 
     /// The index of the entry that names the path most exactly.
     pub fn entry_for(&mut self, path: &str, is_submodule: bool) -> Result<Option<usize>> {
         let path = composed(path);
+        if !is_submodule && !self.names.may_match(&path) && !self.globs.iter().any(|glob| path.contains(&glob.hint)) {
+            return Ok(None);
+        }
         let prefix = self.place.as_ref().map_or("", |place| place.repository.prefix());
         for (start, entry) in self.candidates(&path, is_submodule) {
             // A changed path exists in one of the commits, so an entry that names it under cwd does too.

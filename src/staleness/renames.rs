@@ -3,18 +3,18 @@
 use super::changes::{Changed, Version};
 use super::session::Session;
 use crate::git::ObjectId;
-use std::cell::RefCell;
+
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
-use std::rc::Rc;
+use std::sync::{Arc, RwLock};
 
 /// Git's own defaults: half the content in common, and a thousand candidates.
 const MIN_SIMILARITY: f64 = 0.5;
 const MAX_CANDIDATES: usize = 1000;
 
 /// The sorted hashes of a file's lines, each with the line's length.
-type Fingerprint = Rc<[(u64, usize)]>;
+type Fingerprint = Arc<[(u64, usize)]>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -23,13 +23,19 @@ enum Key {
 }
 
 #[derive(Default)]
-pub struct Fingerprints(RefCell<HashMap<Key, Fingerprint>>);
+pub struct Fingerprints(RwLock<HashMap<Key, Fingerprint>>);
 
 impl Fingerprints {
     fn of(&self, file: &Changed, version: Version, session: &Session) -> Fingerprint {
         let key = if let Version::Blob(id) = version { Key::Blob(id) } else { Key::File(file.path.clone()) };
-        let make = || fingerprint(&file.content(version, session).unwrap_or_default());
-        Rc::clone(self.0.borrow_mut().entry(key).or_insert_with(make))
+        if let Some(known) = self.0.read().ok().and_then(|known| known.get(&key).cloned()) {
+            return known;
+        }
+        let made = fingerprint(&file.content(version, session).unwrap_or_default());
+        if let Ok(mut known) = self.0.write() {
+            known.insert(key, Arc::clone(&made));
+        }
+        made
     }
 }
 

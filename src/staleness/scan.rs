@@ -4,15 +4,16 @@ use super::baseline::UNKNOWN_REVISION;
 use super::check::{CheckOptions, ItemReport, check};
 use super::item::{Item, is_item_file, is_markdown};
 use super::session::Session;
-use crate::disk;
 use crate::error::{Error, Result};
 use crate::glob::GlobList;
+use crate::{disk, parallel};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Below this, reading the whole history costs more than asking git about each item.
 const MANY_ITEMS: usize = 8;
+const ITEMS_BETWEEN_REPORTS: usize = 32;
 
 pub struct Scanned {
     /// Relative to `cwd` where it lies inside.
@@ -29,22 +30,28 @@ pub fn scan_items(
 ) -> Result<Vec<Scanned>> {
     let cwd = disk::working_directory(options.cwd.as_deref())?;
     let folder = disk::working_directory(Some(&cwd.join(folder)))?;
-    let found = find(&folder, &cwd, plans);
+    let found: Vec<(PathBuf, Found)> = find(&folder, &cwd, plans).into_iter().collect();
     let mut session = Session::open(&folder, &cwd, options.cwd.is_some());
     if let (Ok(session), MANY_ITEMS..) = (&mut session, found.len()) {
         session.prepare_for_many();
     }
-    let (total, mut scanned) = (found.len(), Vec::new());
-    for (path, Found { nested_repository, listing }) in found {
-        let outcome = listing.and_then(|()| Item::locate(&path)).and_then(|item| match nested_repository {
-            true => check(&item, &Session::open(item.folder(), &cwd, false), options),
-            false => check(&item, &session, options),
-        });
-        match outcome {
-            Err(error) if error.code == UNKNOWN_REVISION => return Err(error),
-            outcome => scanned.push(Scanned { path: disk::display_path(&cwd, &path), outcome }),
+    let scan_one = |(path, found): &(PathBuf, Found)| {
+        let outcome =
+            found.listing.clone().and_then(|()| Item::locate(path)).and_then(|item| match found.nested_repository {
+                true => check(&item, &Session::open(item.folder(), &cwd, false), options),
+                false => check(&item, &session, options),
+            });
+        Scanned { path: disk::display_path(&cwd, path), outcome }
+    };
+    let mut scanned = Vec::new();
+    for batch in found.chunks(ITEMS_BETWEEN_REPORTS) {
+        for item in parallel::map(batch, scan_one) {
+            if let Some(error) = item.outcome.as_ref().err().filter(|error| error.code == UNKNOWN_REVISION) {
+                return Err(error.clone());
+            }
+            scanned.push(item);
+            on_progress(scanned.len(), found.len())?;
         }
-        on_progress(scanned.len(), total)?;
     }
     scanned.sort_by_key(|item| {
         let urgency = item.outcome.as_ref().ok().map(|report| (report.verdict.severity, report.overlaps.len()));

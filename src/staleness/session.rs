@@ -5,14 +5,14 @@ use super::renames::Fingerprints;
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::git::{Distance, Graph, ObjectId, Repository, StatusEntry};
-use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub struct Session {
     pub repository: Repository,
     pub head: ObjectId,
     pub fingerprints: Fingerprints,
-    status: OnceCell<Result<Vec<StatusEntry>>>,
+    status: OnceLock<Result<Vec<StatusEntry>>>,
     graph: Option<Graph>,
 }
 
@@ -33,7 +33,7 @@ impl Session {
                 "Make a first commit.",
             )
         })?;
-        Ok(Self { repository, head, fingerprints: Fingerprints::default(), status: OnceCell::new(), graph: None })
+        Ok(Self { repository, head, fingerprints: Fingerprints::default(), status: OnceLock::new(), graph: None })
     }
 
     pub fn for_item(item: &Item, cwd: Option<&Path>) -> Result<Self> {

@@ -1,0 +1,114 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ['v*']
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: .ci/run
+
+  build:
+    name: build ${{ matrix.host.platform }}
+    runs-on: ${{ matrix.host.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        host: &platforms
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04, zig: x64 }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, zig: arm64 }
+          - { platform: linux-x64-musl, runner: ubuntu-24.04, alpine: true }
+          - { platform: darwin-x64, runner: macos-15-intel }
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: win32-x64-msvc, runner: windows-2022 }
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: Build against glibc 2.17
+        if: matrix.host.zig
+        env:
+          CPU: ${{ matrix.host.zig }}
+        run: |
+          scripts/cross-build.sh "$CPU"
+          cp target/release-binaries/*.node .
+          cargo test --locked
+      - name: Build on Alpine
+        if: matrix.host.alpine
+        run: >-
+          docker run --rm -v "$PWD:/project" -w /project -e RUSTFLAGS='-C target-feature=-crt-static' rust:alpine
+          sh -c 'apk add build-base git nodejs npm && npm run build && cargo test --locked'
+      - name: Build
+        if: ${{ !matrix.host.zig && !matrix.host.alpine }}
+        run: npm run build && cargo test --locked
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.host.platform }}
+          path: '*.node'
+          if-no-files-found: error
+
+  test:
+    name: test ${{ matrix.host.platform }} on Node ${{ matrix.node }}
+    needs: build
+    runs-on: ${{ matrix.host.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        host: *platforms
+        node: [20, 22, 24]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+      - uses: actions/download-artifact@v4
+        with:
+          name: ${{ matrix.host.platform }}
+      - name: Test
+        if: ${{ !matrix.host.alpine }}
+        run: npm ci --ignore-scripts && npx jest
+      - name: Test on Alpine
+        if: matrix.host.alpine
+        env:
+          IMAGE: node:${{ matrix.node }}-alpine
+        run: docker run --rm -v "$PWD:/project" -w /project "$IMAGE" sh -c 'apk add git && npm ci --ignore-scripts && npx jest'
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [check, test]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v4
+        with:
+          path: target/release-binaries
+          merge-multiple: true
+      - name: Check that the tag is the version
+        run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
+      - name: Publish the platform packages, then the main one
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          tarballs=$(node scripts/pack.js target/release-binaries)
+          for tarball in $tarballs; do npm publish "./$tarball"; done

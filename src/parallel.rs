@@ -1,0 +1,34 @@
+//! Shares a list of jobs among the cores. Threads end with the call, so none idles in the host.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+/// The results in the order of `jobs`. The calling thread takes part.
+pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sync) -> Vec<Done> {
+    if jobs.len() < 2 {
+        return jobs.iter().map(work).collect();
+    }
+    let next = AtomicUsize::new(0);
+    let take_jobs = || {
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        numbers.map_while(|number| Some((number, work(jobs.get(number)?)))).collect::<Vec<_>>()
+    };
+    let mut done = thread::scope(|scope| {
+        // If the system refuses a thread, the others do its share.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, take_jobs).ok();
+        let helpers: Vec<_> = (1..cores().min(jobs.len())).filter_map(start).collect();
+        let mut done = take_jobs();
+        for helper in helpers {
+            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_unstable_by_key(|&(number, _)| number);
+    done.into_iter().map(|(_, result)| result).collect()
+}
+
+fn cores() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+}
