@@ -24,6 +24,44 @@ export interface BrokenItem {
   error: ItemError
 }
 
+export interface ChangedFile {
+  path: string
+  /** A renamed file is one deleted and one added. */
+  status: 'added' | 'modified' | 'deleted'
+  sources: Array<'unstaged' | 'staged' | 'untracked' | 'branch'>
+}
+
+/**
+ * The files that are unstaged, staged, untracked or changed on this branch.
+ *
+ * ```ts
+ * const { files } = changedFiles({ globs: ['*.md', '!vendor'] });
+ * ```
+ */
+export declare function changedFiles(options?: ChangedOptions | null): ChangedResult
+
+export interface ChangedOptions {
+  /** A folder in the repository. Default: the current directory. */
+  cwd?: string
+  /** The branch to compare with. Default: the remote's HEAD, `origin/main`, `origin/master`, `main`, `master`. */
+  base?: string
+  /** Default: all four. */
+  include?: Array<'unstaged' | 'staged' | 'untracked' | 'branch'>
+  /** `*.md` matches at any depth; `*.{json,yaml}` and `!` exclusions work. */
+  globs?: Array<string>
+  /** Default: false. A tool is never given a deleted file. */
+  includeDeleted?: boolean
+}
+
+export interface ChangedResult {
+  /** Sorted, relative to the repository's root. */
+  files: Array<ChangedFile>
+  /** The branch that was compared with, such as `origin/main`. */
+  base: string | null
+  mergeBase: string | null
+  notes: Array<Note>
+}
+
 /**
  * Whether the files that an analysis lists have changed since `meta.codebase_hash`.
  * Without `changedFiles`, git compares that commit with HEAD.
@@ -217,5 +255,95 @@ export interface StalenessResult {
   fallbackReason: 'no-impact-analysis' | 'no-parseable-table' | 'git-diff-failed' | null | null
 }
 
+/** A file that a tool changed outside its list. */
+export interface Stray {
+  path: string
+  status: 'added' | 'modified' | 'deleted'
+  reverted: boolean
+  /** Where the tool's version was kept. */
+  backup: string | null
+}
+
+export interface ToolOptions {
+  /** Presets or configured tools, by name. `argv` then holds more arguments for them. */
+  tools?: Array<string>
+  /** Let presets and configured tools repair, not only check. */
+  fix?: boolean
+  /** Every file in the repository, changed or not. */
+  all?: boolean
+  /** Work out the commands and start none. */
+  dryRun?: boolean
+  /** Restore the strays that were clean before the run, keeping a copy of the tool's version. */
+  revertStrays?: boolean
+}
+
 /** The version of this package. */
 export declare const VERSION: string
+
+export type ProcessOptions = {
+    /**
+     * Where the tool's output goes. Default: `inherit`.
+     */
+    output?: "inherit" | "stderr" | "ignore" | undefined;
+    /**
+     * Default: `process.env`.
+     */
+    env?: Record<string, string | undefined> | undefined;
+    /**
+     * Stops the run. A reason such as `'SIGINT'` is sent to the tool; by default, `SIGTERM`.
+     */
+    signal?: AbortSignal | undefined;
+};
+
+export type ToolResult = {
+    name: string;
+    /**
+     * Strays make it `failed`.
+     */
+    outcome: "passed" | "failed" | "skipped" | "planned" | "interrupted";
+    cwd: string;
+    /**
+     * Relative to the repository's root.
+     */
+    files: string[];
+    /**
+     * One for each batch.
+     */
+    commands: string[][];
+    /**
+     * One for each batch that ran.
+     */
+    exitCodes: number[];
+    strays: Stray[];
+};
+
+export type RunResult = {
+    /**
+     * 0; 1 if a batch failed or a tool strayed; 128 plus the signal's number if interrupted.
+     */
+    exitCode: number;
+    /**
+     * Of all the tools.
+     */
+    files: string[];
+    /**
+     * Of all the tools.
+     */
+    strays: Stray[];
+    tools: ToolResult[];
+    base: string | null;
+    notes: Note[];
+};
+
+/**
+ * Runs a tool on the changed files, which are appended to `argv` or put at `{files}`. With an empty
+ * `argv`, runs `options.tools` or the tools in `blast-radius.config.json`.
+ *
+ * ```ts
+ * const { exitCode } = await runScoped(['eslint', '--fix'], { globs: ['*.js'] });
+ * ```
+ * @param {readonly string[]} [argv]
+ * @param {(ChangedOptions & ToolOptions & ProcessOptions) | null} [options]
+ * @returns {Promise<RunResult>}
+ */
+export declare function runScoped(argv?: readonly string[], options?: (ChangedOptions & ToolOptions & ProcessOptions) | null): Promise<RunResult>;

@@ -55,3 +55,8 @@ exports.scanItems = binding.scanItems;
 exports.acceptItem = binding.acceptItem;
 exports.readPlan = binding.readPlan;
 exports.formatStaleness = binding.formatStaleness;
+exports.changedFiles = binding.changedFiles;
+
+// What is written in JavaScript loads on first use.
+/** @type {typeof import('./js/run-scoped').runScoped} */
+exports.runScoped = (argv, options) => require('./js/run-scoped').runScoped(argv, options);

@@ -1,13 +1,15 @@
 'use strict';
 // Usage: npm run bench [-- <suite>...]. Exits 1 if a target is missed.
 const os = require('node:os');
+const { installDependencies } = require('../scripts/shell');
 
-const SUITES = ['staleness'];
+const SUITES = ['staleness', 'scope'];
 
 async function main() {
   const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
   const unknown = chosen.find((suite) => !SUITES.includes(suite));
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${SUITES.join(', ')}.`);
+  installDependencies(__dirname);
   console.log(
     `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}. Ours first, then the peer.`,
   );

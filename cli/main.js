@@ -23,7 +23,7 @@ const EXIT_ERROR = 2;
  * @property {(call: import('./call').Call) => number | Promise<number>} run Returns the exit code.
  */
 
-const COMMANDS = ['check', 'scan', 'accept', 'files'];
+const COMMANDS = ['check', 'scan', 'accept', 'files', 'changed', 'run'];
 
 /** @type {Record<string, Flag>} */
 const COMMON_FLAGS = {
@@ -54,7 +54,14 @@ function parse(args, flags, strict) {
     name,
     { type: value ? 'string' : 'boolean', multiple, ...(short && { short }) },
   ]);
-  return parseArgs({ args, options: Object.fromEntries(options), strict, allowPositionals: true, tokens: true });
+  const parsed = parseArgs({
+    args,
+    options: Object.fromEntries(options),
+    strict,
+    allowPositionals: true,
+    tokens: true,
+  });
+  return { ...parsed, values: /** @type {Record<string, unknown>} */ (parsed.values) };
 }
 
 /** @param {string[]} args */

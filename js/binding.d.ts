@@ -24,6 +24,44 @@ export interface BrokenItem {
   error: ItemError
 }
 
+export interface ChangedFile {
+  path: string
+  /** A renamed file is one deleted and one added. */
+  status: 'added' | 'modified' | 'deleted'
+  sources: Array<'unstaged' | 'staged' | 'untracked' | 'branch'>
+}
+
+/**
+ * The files that are unstaged, staged, untracked or changed on this branch.
+ *
+ * ```ts
+ * const { files } = changedFiles({ globs: ['*.md', '!vendor'] });
+ * ```
+ */
+export declare function changedFiles(options?: ChangedOptions | null): ChangedResult
+
+export interface ChangedOptions {
+  /** A folder in the repository. Default: the current directory. */
+  cwd?: string
+  /** The branch to compare with. Default: the remote's HEAD, `origin/main`, `origin/master`, `main`, `master`. */
+  base?: string
+  /** Default: all four. */
+  include?: Array<'unstaged' | 'staged' | 'untracked' | 'branch'>
+  /** `*.md` matches at any depth; `*.{json,yaml}` and `!` exclusions work. */
+  globs?: Array<string>
+  /** Default: false. A tool is never given a deleted file. */
+  includeDeleted?: boolean
+}
+
+export interface ChangedResult {
+  /** Sorted, relative to the repository's root. */
+  files: Array<ChangedFile>
+  /** The branch that was compared with, such as `origin/main`. */
+  base: string | null
+  mergeBase: string | null
+  notes: Array<Note>
+}
+
 /**
  * Whether the files that an analysis lists have changed since `meta.codebase_hash`.
  * Without `changedFiles`, git compares that commit with HEAD.
@@ -85,6 +123,9 @@ export interface CwdOptions {
 export declare function extractFilesFromImpactAnalysis(mdContent: unknown): Array<string>
 
 /** @internal */
+export declare function findStrays(handle: object, step: number, revert: boolean): Array<Stray>
+
+/** @internal */
 export declare function formatCheck(result: ItemResult, options: FormatOptions): string
 
 export interface FormatOptions {
@@ -98,6 +139,9 @@ export interface FormatOptions {
 
 /** @internal */
 export declare function formatReading(reading: PlanReading, options: FormatOptions): string
+
+/** @internal */
+export declare function formatRun(tools: object[], options: FormatOptions): [summary: string, commands: string]
 
 /** @internal */
 export declare function formatScan(items: ScanResult['items'], options: FormatOptions): string
@@ -167,8 +211,28 @@ export interface PlanReading {
   hasDirectSection: boolean
 }
 
+/** @internal */
+export declare function planRun(argv: readonly string[], options: unknown, host: [pathVariable: string, node: string, script: string]): RunPlan
+
 /** What is read in a plan or an item's analysis, by line, and what is skipped and why. */
 export declare function readPlan(path: string, options?: CwdOptions | null): PlanReading
+
+/** @internal */
+export interface RunPlan {
+  handle: object
+  steps: Array<RunStep>
+  base: string | null
+  notes: Array<Note>
+  pathVariable: string
+}
+
+/** @internal */
+export interface RunStep {
+  name: string
+  cwd: string
+  files: Array<string>
+  commands: Array<Array<string>>
+}
 
 /**
  * Checks every item folder beneath `folder`, or the plans that match `glob`. A broken item is
@@ -226,5 +290,30 @@ export interface StalenessResult {
   fallbackReason: 'no-impact-analysis' | 'no-parseable-table' | 'git-diff-failed' | null | null
 }
 
+/** A file that a tool changed outside its list. */
+export interface Stray {
+  path: string
+  status: 'added' | 'modified' | 'deleted'
+  reverted: boolean
+  /** Where the tool's version was kept. */
+  backup: string | null
+}
+
+export interface ToolOptions {
+  /** Presets or configured tools, by name. `argv` then holds more arguments for them. */
+  tools?: Array<string>
+  /** Let presets and configured tools repair, not only check. */
+  fix?: boolean
+  /** Every file in the repository, changed or not. */
+  all?: boolean
+  /** Work out the commands and start none. */
+  dryRun?: boolean
+  /** Restore the strays that were clean before the run, keeping a copy of the tool's version. */
+  revertStrays?: boolean
+}
+
 /** The version of this package. */
 export declare const VERSION: string
+
+/** @internal */
+export declare function watchStep(handle: object, step: number): void

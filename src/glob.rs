@@ -22,14 +22,22 @@ impl GlobList {
         Ok(list)
     }
 
-    /// A pattern names the path and no exclusion does.
-    pub fn names(&self, path: &str) -> bool {
-        matches_any(&self.included, path) && !matches_any(&self.excluded, path)
+    /// A pattern names the path and no exclusion does. Patterns may be written from the root, or
+    /// from the folder `prefix`.
+    pub fn names(&self, path: &str, prefix: &str) -> bool {
+        matches_any(&self.included, path, prefix) && !matches_any(&self.excluded, path, prefix)
+    }
+
+    /// Like [`Self::names`], but a list with nothing but exclusions takes all other paths.
+    pub fn selects(&self, path: &str, prefix: &str) -> bool {
+        (self.included.is_empty() || matches_any(&self.included, path, prefix))
+            && !matches_any(&self.excluded, path, prefix)
     }
 }
 
-fn matches_any(patterns: &[Pattern], path: &str) -> bool {
-    patterns.iter().any(|pattern| pattern.matches(path))
+fn matches_any(patterns: &[Pattern], path: &str, prefix: &str) -> bool {
+    let inside = path.strip_prefix(prefix).filter(|_| !prefix.is_empty());
+    patterns.iter().any(|pattern| pattern.matches(path) || inside.is_some_and(|path| pattern.matches(path)))
 }
 
 #[derive(Debug, Clone)]
@@ -91,7 +99,7 @@ mod tests {
             (&["*.md", "!vendor/"], "x/vendor/a.md", false),
         ];
         for (patterns, path, expected) in cases {
-            assert_eq!(list(patterns).names(path), *expected, "{patterns:?} on {path}");
+            assert_eq!(list(patterns).names(path, ""), *expected, "{patterns:?} on {path}");
         }
     }
 
@@ -104,7 +112,7 @@ mod tests {
         #![proptest_config(seeded(256))]
         #[test]
         fn an_extension_glob_agrees_with_the_name(folders in "([a-cé ]{1,3}/){0,4}", name in "[a-c]{1,3}\\.(md|js)") {
-            prop_assert_eq!(list(&["*.md"]).names(&format!("{folders}{name}")), name.ends_with(".md"));
+            prop_assert_eq!(list(&["*.md"]).names(&format!("{folders}{name}"), ""), name.ends_with(".md"));
         }
     }
 }

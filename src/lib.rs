@@ -18,6 +18,7 @@ mod glob;
 mod node;
 mod parallel;
 mod plan;
+mod scope;
 mod staleness;
 mod text;
 

@@ -20,12 +20,25 @@ pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sy
         let helpers: Vec<_> = (1..cores().min(jobs.len())).filter_map(start).collect();
         let mut done = take_jobs();
         for helper in helpers {
-            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            done.extend(finish(helper));
         }
         done
     });
     done.sort_unstable_by_key(|&(number, _)| number);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Runs two jobs at the same time.
+pub fn both<A: Send, B>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, &first);
+        let second = second();
+        (helper.map_or_else(|_| first(), finish), second)
+    })
+}
+
+fn finish<Done>(helper: thread::ScopedJoinHandle<Done>) -> Done {
+    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn cores() -> usize {

@@ -146,5 +146,5 @@ pub fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 pub fn lossy(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
 }

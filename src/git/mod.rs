@@ -4,6 +4,7 @@
 //! through `git` where it cannot. History and the working tree always go through `git`, which
 //! is faster at both and knows every index format.
 
+mod branches;
 mod command;
 mod history;
 mod id;
@@ -27,4 +28,10 @@ pub struct Change {
     pub old: Option<ObjectId>,
     pub new: Option<ObjectId>,
     pub is_submodule: bool,
+}
+
+impl Change {
+    pub fn kind(&self) -> ChangeKind {
+        ChangeKind::between(self.old.is_some(), self.new.is_some())
+    }
 }

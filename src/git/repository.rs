@@ -29,6 +29,11 @@ impl Repository {
         &self.location.root
     }
 
+    /// Where this package keeps its own files for this working tree.
+    pub fn private_folder(&self) -> std::path::PathBuf {
+        self.location.git_dir.join("blast-radius")
+    }
+
     /// The folder that it was opened from, relative to the root: empty, or ending in a slash.
     pub fn prefix(&self) -> &str {
         &self.prefix

@@ -5,11 +5,30 @@ use super::id::ObjectId;
 use super::repository::Repository;
 use crate::error::Result;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Added,
     Modified,
     Deleted,
+}
+
+impl ChangeKind {
+    pub fn between(existed: bool, exists: bool) -> Self {
+        match (existed, exists) {
+            (_, false) => Self::Deleted,
+            (false, true) => Self::Added,
+            (true, true) => Self::Modified,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Modified => "modified",
+            Self::Deleted => "deleted",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -24,6 +43,7 @@ pub struct StatusEntry {
     /// Also a repository nested in the working tree that git does not track.
     pub is_submodule: bool,
     pub in_head: Option<ObjectId>,
+    pub in_index: Option<ObjectId>,
 }
 
 impl Repository {
@@ -33,6 +53,25 @@ impl Repository {
         let status =
             self.slow_git("status --porcelain=v2 -z --untracked-files=all --no-renames --ignore-submodules=dirty");
         Ok(fields(&status.output()?).filter_map(|record| parse(&lossy(record))).collect())
+    }
+
+    /// Every tracked path and every untracked one that is not ignored, sorted. Some may not be on disk.
+    pub fn files(&self) -> Result<Vec<String>> {
+        let output = self.slow_git("ls-files -z --cached --others --exclude-standard").output()?;
+        let mut paths: Vec<String> = fields(&output).map(lossy).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// Writes the files again from the index, and leaves the index alone.
+    pub fn restore<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<()> {
+        /// Few enough for a Windows command line.
+        const AT_ONCE: usize = 100;
+        let paths: Vec<&str> = paths.collect();
+        paths
+            .chunks(AT_ONCE)
+            .try_for_each(|paths| self.slow_git("checkout-index --force --").args(paths).output().map(drop))
     }
 }
 
@@ -69,5 +108,6 @@ fn parse(record: &str) -> Option<StatusEntry> {
         is_conflicted,
         is_submodule: columns.get(1)?.starts_with('S'),
         in_head: ObjectId::parse(columns.get(if is_conflicted { 7 } else { 5 })?),
+        in_index: ObjectId::parse(columns.get(6)?),
     })
 }

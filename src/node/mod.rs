@@ -7,6 +7,7 @@ mod boundary;
 mod drop_in;
 mod items;
 mod reports;
+mod scope;
 
 use napi_derive::napi;
 

@@ -97,11 +97,7 @@ impl ItemReport {
         let own_files: Vec<String> =
             item.document.iter().chain(&item.meta).filter_map(|file| session.path_of(file)).collect();
         let mut changes = changes::since(session, commit, options.include_uncommitted)?;
-        let prefix = session.repository.prefix();
-        changes.retain(|file| {
-            let from_cwd = file.path.strip_prefix(prefix).filter(|_| !prefix.is_empty());
-            !options.ignore.names(&file.path) && !from_cwd.is_some_and(|path| options.ignore.names(path))
-        });
+        changes.retain(|file| !options.ignore.names(&file.path, session.repository.prefix()));
         if entries.is_empty() {
             if source != Source::DocumentCommit && commit == session.head && !changes.iter().any(is_edit_to_code) {
                 self.verdict = Verdict::CURRENT;

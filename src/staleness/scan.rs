@@ -70,7 +70,7 @@ struct Found {
 fn find(top: &Path, cwd: &Path, plans: Option<&GlobList>) -> BTreeMap<PathBuf, Found> {
     let is_plan = |globs: &GlobList, path: &Path| {
         is_markdown(path)
-            && [top, cwd].iter().any(|base| disk::relative_to(base, path).is_some_and(|path| globs.names(&path)))
+            && [top, cwd].iter().any(|base| disk::relative_to(base, path).is_some_and(|path| globs.names(&path, "")))
     };
     let mut found = BTreeMap::new();
     let mut pending = vec![(top.to_owned(), false)];

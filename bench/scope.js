@@ -1,0 +1,45 @@
+'use strict';
+// Whole processes with a tool that does nothing, beside lint-staged and jest-changed-files.
+const fs = require('node:fs');
+const path = require('node:path');
+const { ROOT, capture, isolatedGitEnvironment } = require('../scripts/shell');
+const { inTurn, reportRatio } = require('./measure');
+const { generateRepository, git } = require('./repositories');
+
+const COMMAND = path.join(ROOT, 'cli/main.js');
+const LINT_STAGED = path.join(__dirname, 'node_modules/lint-staged/bin/lint-staged.js');
+const JEST_CHANGED_FILES = `require(${JSON.stringify(path.join(__dirname, 'node_modules/jest-changed-files'))})
+  .getChangedFilesForRoots(['.'], { changedSince: 'main' })
+  .then(({ changedFiles }) => console.log([...changedFiles].join('\\n')))`;
+
+/**
+ * @param {number} staged
+ * @param {number} rounds
+ * @param {number} target
+ */
+async function compare(staged, rounds, target) {
+  const { root, paths } = generateRepository({ files: Math.max(4000, staged), commits: 10, lines: 2, checkout: true });
+  fs.writeFileSync(path.join(root, '.git/lint-staged.json'), '{ "*.js": "true" }');
+  for (const file of paths.slice(0, staged)) fs.appendFileSync(path.join(root, file), '// edited\n');
+  // Git rereads every file that is as new as the index, which would slow both sides alike.
+  await new Promise((resolve) => setTimeout(resolve, 1100));
+  git(root, ['add', '--all']);
+  /** @param {string[]} args */
+  const node =
+    (...args) =>
+    () =>
+      capture(process.execPath, args, { cwd: root, env: isolatedGitEnvironment() });
+  const ours = node(COMMAND, 'run', '--staged', '--glob', '*.js', '--', 'true');
+  const peer = node(LINT_STAGED, '--quiet', '--config', '.git/lint-staged.json', '--cwd', '.');
+  reportRatio(`run, ${staged} staged (lint-staged)`, await inTurn(rounds, ours, peer), target);
+  reportRatio(
+    `changed, ${staged} staged (jest-changed-files)`,
+    await inTurn(9, node(COMMAND, 'changed'), node('-e', JEST_CHANGED_FILES)),
+    1,
+  );
+}
+
+module.exports = async () => {
+  await compare(10, 9, 3);
+  await compare(20_000, 3, 8);
+};

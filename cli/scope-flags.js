@@ -1,0 +1,35 @@
+'use strict';
+// What `changed` and `run` share.
+const { warn } = require('./terminal');
+
+/** @type {Record<string, import('./main').Flag>} */
+const FLAGS = {
+  glob: { value: 'glob', multiple: true, help: 'Only files that match; repeat for more, and start with ! to exclude' },
+  base: { value: 'branch', help: "Compare with this branch (default: the remote's HEAD, then main or master)" },
+  staged: { help: 'Only staged files' },
+  include: { value: 'sources', help: 'Any of unstaged, staged, untracked and branch, separated by commas' },
+};
+
+/**
+ * @param {import('./call').Call} call
+ * @returns {import('../index').ChangedOptions}
+ */
+function changedOptions(call) {
+  const sources = [...(call.has('staged') ? ['staged'] : []), ...(call.text('include')?.split(',') ?? [])];
+  const include = /** @type {import('../index').ChangedOptions['include']} */ (
+    sources.map((source) => source.trim().toLowerCase())
+  );
+  return {
+    cwd: call.cwd,
+    base: call.text('base'),
+    globs: call.list('glob'),
+    include: sources.length > 0 ? include : undefined,
+  };
+}
+
+/** @param {import('../index').Note[]} notes */
+function warnOfNotes(notes) {
+  for (const { cause, remedy } of notes) warn(`${cause} ${remedy}`);
+}
+
+module.exports = { FLAGS, changedOptions, warnOfNotes };

@@ -1,0 +1,240 @@
+//! The changed set: what is unstaged, staged, untracked or committed on this branch.
+
+use super::base::{self, Base};
+use crate::error::{Note, Result};
+use crate::git::{Change, ChangeKind, ObjectId, Repository, StatusEntry};
+use crate::glob::GlobList;
+use crate::text::count;
+use crate::{disk, parallel};
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+pub const UNREADABLE_NAME: &str = "unreadable-name";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Unstaged,
+    Staged,
+    Untracked,
+    Branch,
+}
+
+impl Source {
+    pub const ALL: [Self; 4] = [Self::Unstaged, Self::Staged, Self::Untracked, Self::Branch];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unstaged => "unstaged",
+            Self::Staged => "staged",
+            Self::Untracked => "untracked",
+            Self::Branch => "branch",
+        }
+    }
+}
+
+pub struct Selection {
+    pub cwd: Option<PathBuf>,
+    pub base: Option<String>,
+    pub include: Vec<Source>,
+    pub globs: GlobList,
+    pub include_deleted: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct ChangedFile {
+    pub path: String,
+    pub status: ChangeKind,
+    pub sources: Vec<Source>,
+    pub is_link: bool,
+}
+
+pub struct ChangedSet {
+    /// Sorted by path.
+    pub files: Vec<ChangedFile>,
+    pub base: Option<Base>,
+    pub notes: Vec<Note>,
+    pub has_commits: bool,
+}
+
+pub fn changed_files(selection: &Selection) -> Result<ChangedSet> {
+    let repository = Repository::open(&disk::working_directory(selection.cwd.as_deref())?)?;
+    Ok(changed_in(&repository, selection)?.0)
+}
+
+/// Also gives the status that the set was made from.
+pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Result<(ChangedSet, Vec<StatusEntry>)> {
+    let (status, branch) = parallel::both(|| repository.status(), || Branch::read(repository, selection));
+    let (status, branch) = (status?, branch?);
+    let mut candidates: BTreeMap<&str, Candidate> = BTreeMap::new();
+    for change in branch.changes.iter().filter(|change| !change.is_submodule) {
+        candidates.entry(&change.path).or_default().add(Source::Branch, change.kind(), selection);
+    }
+    let theirs = Theirs::read(repository, branch.head)?;
+    let (mut conflicted, mut partly_staged) = (Vec::new(), Vec::new());
+    for entry in status.iter().filter(|entry| !entry.is_submodule) {
+        let is_theirs = entry.staged.is_some() && theirs.supplied(entry);
+        if entry.is_conflicted || is_theirs {
+            candidates.remove(entry.path.as_str());
+        }
+        if entry.is_conflicted {
+            conflicted.push(entry.path.clone());
+            continue;
+        }
+        let candidate = candidates.entry(&entry.path).or_default();
+        let staged = entry.staged.filter(|_| !is_theirs);
+        let untracked = entry.is_untracked.then_some(ChangeKind::Added);
+        for (source, kind) in
+            [(Source::Staged, staged), (Source::Unstaged, entry.unstaged), (Source::Untracked, untracked)]
+        {
+            kind.inspect(|&kind| candidate.add(source, kind, selection));
+        }
+        candidate.is_deleted |= entry.unstaged == Some(ChangeKind::Deleted);
+        if selection.include == [Source::Staged] && staged.is_some() && entry.unstaged.is_some() {
+            partly_staged.push(entry.path.clone());
+        }
+    }
+
+    let is_selected = |path: &str| selection.globs.selects(path, repository.prefix());
+    let candidates: Vec<_> =
+        candidates.into_iter().filter(|(path, found)| !found.sources.is_empty() && is_selected(path)).collect();
+    let (mut files, mut notes) = on_disk(repository, &candidates);
+    files.retain(|file| selection.include_deleted || file.status != ChangeKind::Deleted);
+    conflicted.retain(|path| is_selected(path));
+    partly_staged.retain(|path| is_selected(path));
+    notes.extend(branch.note);
+    notes.extend(about("conflicted", "Left out, with merge conflicts", &conflicted, "Resolve and stage them."));
+    notes.extend(about(
+        "partly-staged",
+        "Edited since they were staged",
+        &partly_staged,
+        "A tool sees the edits too, so stage them first.",
+    ));
+    Ok((ChangedSet { files, base: branch.base, notes, has_commits: branch.head.is_some() }, status))
+}
+
+/// Every file that git tracks or could track, for whole-repository runs.
+pub(super) fn all_in(repository: &Repository, globs: &GlobList) -> Result<ChangedSet> {
+    let paths = repository.files()?;
+    let selected = paths.iter().filter(|path| globs.selects(path, repository.prefix()));
+    let (mut files, mut notes) =
+        on_disk(repository, &selected.map(|path| (path.as_str(), Candidate::default())).collect::<Vec<_>>());
+    files.retain(|file| file.status != ChangeKind::Deleted);
+    notes.retain(|note| note.code == UNREADABLE_NAME);
+    Ok(ChangedSet { files, base: None, notes, has_commits: true })
+}
+
+/// A path, as its sources describe it from the oldest to the newest.
+#[derive(Default)]
+struct Candidate {
+    sources: Vec<Source>,
+    is_new: bool,
+    is_deleted: bool,
+}
+
+impl Candidate {
+    fn add(&mut self, source: Source, kind: ChangeKind, selection: &Selection) {
+        if selection.include.contains(&source) {
+            self.is_new |= self.sources.is_empty() && kind == ChangeKind::Added;
+            self.sources.push(source);
+            self.sources.sort_unstable();
+            self.is_deleted = kind == ChangeKind::Deleted;
+        } else {
+            self.is_deleted |= kind == ChangeKind::Deleted;
+        }
+    }
+}
+
+/// Git also lists files that a sparse checkout does not have, which no tool could open.
+fn on_disk(repository: &Repository, candidates: &[(&str, Candidate)]) -> (Vec<ChangedFile>, Vec<Note>) {
+    let kinds = parallel::map(candidates, |(path, _)| {
+        repository.root().join(path).symlink_metadata().ok().map(|found| found.file_type())
+    });
+    let (mut files, mut absent) = (Vec::new(), Vec::new());
+    for (&(path, ref candidate), kind) in candidates.iter().zip(kinds) {
+        let status = match kind {
+            _ if candidate.is_deleted => ChangeKind::Deleted,
+            Some(kind) if kind.is_dir() => ChangeKind::Deleted,
+            Some(_) if candidate.is_new => ChangeKind::Added,
+            Some(_) => ChangeKind::Modified,
+            None => {
+                absent.push(path.to_owned());
+                continue;
+            }
+        };
+        let is_link = kind.is_some_and(|kind| kind.is_symlink());
+        files.push(ChangedFile { path: path.to_owned(), status, sources: candidate.sources.clone(), is_link });
+    }
+    let (garbled, absent): (Vec<_>, Vec<_>) =
+        absent.into_iter().partition(|path| path.contains(char::REPLACEMENT_CHARACTER));
+    let notes = [
+        about(
+            UNREADABLE_NAME,
+            "Left out, with names that are not UTF-8",
+            &garbled,
+            "Rename them, or exclude them with a glob.",
+        ),
+        about(
+            "not-checked-out",
+            "Left out, changed but not in the working tree",
+            &absent,
+            "Add them to the sparse checkout.",
+        ),
+    ];
+    (files, notes.into_iter().flatten().collect())
+}
+
+/// A note that names some files, if there are any.
+pub(super) fn about(code: &str, what: &str, paths: &[String], remedy: &str) -> Option<Note> {
+    const MAX_NAMED: usize = 10;
+    let named = paths[..paths.len().min(MAX_NAMED)].join(", ");
+    let more = if paths.len() > MAX_NAMED { ", …" } else { "" };
+    (!paths.is_empty())
+        .then(|| Note::new(code, format!("{what}: {} ({named}{more}).", count(paths.len(), "file")), remedy))
+}
+
+#[derive(Default)]
+struct Branch {
+    head: Option<ObjectId>,
+    base: Option<Base>,
+    changes: Vec<Change>,
+    note: Option<Note>,
+}
+
+impl Branch {
+    fn read(repository: &Repository, selection: &Selection) -> Result<Self> {
+        let head = repository.head()?;
+        let named = selection.base.as_deref();
+        let found = match head {
+            _ if !selection.include.contains(&Source::Branch) => return Ok(Self { head, ..Self::default() }),
+            Some(head) => base::find(repository, head, named)?,
+            None => {
+                named.map(|name| base::resolve(repository, name)).transpose()?;
+                Err(base::no_base("There is no commit yet"))
+            }
+        };
+        let changes = found.as_ref().ok().zip(head).map(|(base, head)| repository.changes(base.merge_base, head));
+        Ok(Self {
+            head,
+            changes: changes.transpose()?.unwrap_or_default(),
+            base: found.clone().ok(),
+            note: found.err(),
+        })
+    }
+}
+
+/// During a merge, what each other side has wherever it differs from HEAD.
+struct Theirs(Vec<HashMap<String, Option<ObjectId>>>);
+
+impl Theirs {
+    fn read(repository: &Repository, head: Option<ObjectId>) -> Result<Self> {
+        let sides = repository.merge_heads().into_iter().filter_map(|side| Some(repository.changes(head?, side)));
+        let by_path = |changes: Vec<Change>| changes.into_iter().map(|change| (change.path, change.new)).collect();
+        sides.map(|changes| changes.map(by_path)).collect::<Result<_>>().map(Self)
+    }
+
+    fn supplied(&self, entry: &StatusEntry) -> bool {
+        self.0.iter().any(|side| side.get(&entry.path) == Some(&entry.in_index))
+    }
+}

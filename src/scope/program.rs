@@ -1,0 +1,82 @@
+//! Finds the program behind a tool's name, so that it can be started without a shell.
+
+use crate::disk;
+use crate::error::{Error, Result};
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// Each `node_modules/.bin` from `cwd` upwards, then `PATH`.
+pub fn search_path(cwd: &Path, path_variable: &str) -> Vec<PathBuf> {
+    let local = cwd.ancestors().map(|folder| folder.join("node_modules").join(".bin")).filter(|folder| folder.is_dir());
+    local.chain(env::split_paths(path_variable).filter(|folder| !folder.as_os_str().is_empty())).collect()
+}
+
+/// The words that start the program. `node` is the running Node, for scripts behind Windows shims.
+pub fn locate(name: &str, cwd: &Path, folders: &[PathBuf], node: &str, remedy: &str) -> Result<Vec<String>> {
+    let is_path = name.contains(std::path::is_separator);
+    let candidates =
+        if is_path { vec![cwd.join(name)] } else { folders.iter().map(|folder| cwd.join(folder).join(name)).collect() };
+    let file = candidates.iter().find_map(|candidate| runnable(candidate)).ok_or_else(|| {
+        let places =
+            if is_path { "it is not an executable file" } else { "it is neither in node_modules/.bin nor on PATH" };
+        Error::new("TOOL_NOT_FOUND", format!("The tool \"{name}\" is not installed: {places}."), remedy)
+    })?;
+    let has_ending = |file: &Path, endings: &[&str]| {
+        endings.iter().any(|ending| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
+    };
+    if !cfg!(windows) || !has_ending(&file, &["cmd", "bat"]) {
+        return Ok(vec![file.to_string_lossy().into_owned()]);
+    }
+    let script = disk::read_text(&file, 1 << 20)?.content;
+    let target =
+        shim_targets(&script).into_iter().map(|target| file.with_file_name(target)).rfind(|target| target.is_file());
+    let target = target.ok_or_else(|| {
+        let cause = format!(
+            "{} is a batch file, which only a shell can run, and a shell would reinterpret file names.",
+            file.display()
+        );
+        Error::new("TOOL_NEEDS_SHELL", cause, "Name the program that it starts.")
+    })?;
+    let interpreter = (!has_ending(&target, &["exe", "com"])).then(|| node.to_owned());
+    Ok(interpreter.into_iter().chain([target.to_string_lossy().into_owned()]).collect())
+}
+
+/// The files, relative to itself, that a shim of npm, pnpm or Yarn may start. The last is the tool.
+fn shim_targets(script: &str) -> Vec<String> {
+    let script = script.replace("%~dp0", "%dp0%");
+    let paths = script.split("%dp0%\\").skip(1).filter_map(|rest| rest.split_once('"').map(|(path, _)| path));
+    paths.filter(|path| !path.ends_with("node.exe") && !path.contains(['%', '\n'])).map(str::to_owned).collect()
+}
+
+#[cfg(unix)]
+fn runnable(file: &Path) -> Option<PathBuf> {
+    use std::os::unix::fs::PermissionsExt;
+    file.metadata()
+        .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+        .then(|| file.to_owned())
+}
+
+/// The file without an ending in `node_modules/.bin` is a script for Unix shells.
+#[cfg(not(unix))]
+fn runnable(file: &Path) -> Option<PathBuf> {
+    const ENDINGS: [&str; 4] = ["exe", "com", "cmd", "bat"];
+    let is_complete = file.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
+    let completed = ENDINGS.map(|ending| file.with_added_extension(ending));
+    is_complete.then(|| file.to_owned()).into_iter().chain(completed).find(|file| file.is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shim_targets;
+
+    #[test]
+    fn shims_give_away_their_script() {
+        let npm =
+            "SET dp0=%~dp0\r\nIF EXIST \"%dp0%\\node.exe\" (\r\n)\r\n\"%_prog%\" \"%dp0%\\..\\lint\\bin\\lint.js\" %*";
+        let pnpm = "@IF EXIST \"%~dp0\\node.exe\" (\r\n \"%~dp0\\node.exe\" \"%~dp0\\..\\lint\\bin\\lint.js\" %*\r\n)";
+        for shim in [npm, pnpm] {
+            assert_eq!(shim_targets(shim), ["..\\lint\\bin\\lint.js"]);
+        }
+        assert!(shim_targets("@echo off\r\nlint %*").is_empty());
+    }
+}
