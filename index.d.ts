@@ -98,6 +98,9 @@ export interface CheckOptions {
   explain?: boolean
 }
 
+/** Removes this package's expired entries, and nothing else. Returns how many. */
+export declare function cleanExpiredCaches(cacheDir?: string | null, ttlSeconds?: number | null): number
+
 export interface Commit {
   hash: string
   subject: string
@@ -106,10 +109,50 @@ export interface Commit {
   date: string
 }
 
+/** Like `computeExtractionHash`, from JSON text, and exact for floats such as `1.0` and for big integers. */
+export declare function computeExtractionHashFromJson(text: string): string
+
 export interface CwdOptions {
   /** Where relative paths start. Default: the current directory. */
   cwd?: string
 }
+
+export interface DesignChangeInfo {
+  changed: boolean
+  oldHash?: string | null
+  newHash?: string | null
+}
+
+export interface DesignFreshness {
+  isFresh: boolean
+  needsRefresh: boolean
+  reason: 'fresh' | 'expired' | 'in-the-future' | 'invalid-timestamp' | 'never-extracted'
+}
+
+export interface DesignOptions {
+  /** How long an extraction stays fresh. Default: 3600. */
+  ttlSeconds?: number
+  /** Default: `.guardkit/cache/design` under the current directory. */
+  cacheDir?: string
+  /** More to leave out of the comparison: a key at any depth, or a path such as `$.nodes[*].updated`. */
+  ignore?: Array<string>
+  /** How long to wait for the extractor. Default: 60000. */
+  timeoutMs?: number
+}
+
+export interface DesignStateResult {
+  action: 'no_action' | 'silent_refresh' | 'pause_and_notify' | 'flag_in_review' | 'require_new_task'
+  /** Whether a person must decide. */
+  notifyUser: boolean
+  message: string
+  /** With `pause_and_notify`. */
+  options?: Array<'continue' | 'restart'>
+  /** With `flag_in_review`. */
+  reviewNote?: string
+}
+
+/** Creates the cache's folder if needed, and returns it. */
+export declare function ensureCacheDir(cacheDir?: string | null): string
 
 /**
  * The distinct paths that an impact analysis or plan lists as changing, in document order.
@@ -136,6 +179,31 @@ export interface FormatOptions {
  * proceed, re-scan and re-analyze menu for `warning` and `fallback`.
  */
 export declare function formatStaleness(result: StalenessResult | ItemResult, options?: FormatOptions | null): string
+
+/** The file for a URL: `<cacheDir>/<16 hex digits of its SHA-256>/blast-radius.json`. */
+export declare function getCachePath(url: string, cacheDir?: string | null): string
+
+/**
+ * What a design change calls for in a task's state. Case, spaces and hyphens in the state are
+ * ignored, and an unknown state pauses.
+ *
+ * ```ts
+ * handleDesignChange('in_review', { changed: true, oldHash, newHash }).action; // 'flag_in_review'
+ * ```
+ */
+export declare function handleDesignChange(taskState: string | null | undefined, change: DesignChangeInfo): DesignStateResult
+
+/** Whether two hashes differ. With no old hash, nothing has changed. */
+export declare function hasDesignChanged(oldHash: string | null | undefined, newHash: string): boolean
+
+/** Removes a URL's entry. Returns whether there was one. */
+export declare function invalidateCache(url: string, cacheDir?: string | null): boolean
+
+/**
+ * Whether a timestamp is `ttlSeconds` old (default 3600), or more than five minutes in the future.
+ * Without a zone it is local time. An invalid one throws.
+ */
+export declare function isCacheExpired(extractedAt: string | Date, ttlSeconds?: number | null): boolean
 
 export interface ItemError {
   code: string
@@ -347,3 +415,187 @@ export type RunResult = {
  * @returns {Promise<RunResult>}
  */
 export declare function runScoped(argv?: readonly string[], options?: (ChangedOptions & ToolOptions & ProcessOptions) | null): Promise<RunResult>;
+
+export type DesignCacheEntry = {
+    format_version: number;
+    cached_at: string;
+    design_url: string | null;
+    data: unknown;
+};
+
+/**
+ * The first 16 hex digits of the SHA-256 of what Python's
+ * `json.dumps(data, sort_keys=True, separators=(',', ':'))` writes. A whole number counts as an
+ * integer; for `1.0`, use `computeExtractionHashFromJson`.
+ * @param {unknown} data
+ * @returns {string}
+ */
+export declare function computeExtractionHash(data: unknown): string;
+
+/**
+ * An entry, or null if it is missing or corrupt.
+ * @param {string} entry The design's URL, or the file that `getCachePath` gave.
+ * @param {string | null} [cacheDir] With a URL.
+ * @returns {DesignCacheEntry | null}
+ */
+export declare function loadCache(entry: string, cacheDir?: string | null): DesignCacheEntry | null;
+
+/**
+ * Stores a design, atomically, and returns the file.
+ * @param {string} entry The design's URL, or the file that `getCachePath` gave.
+ * @param {unknown} data
+ * @param {string | null} [cacheDir] With a URL.
+ * @returns {string}
+ */
+export declare function saveCache(entry: string, data: unknown, cacheDir?: string | null): string;
+
+export type DesignExtraction = {
+    design_url?: string | null | undefined;
+    extracted_at?: string | Date | null | undefined;
+    extraction_hash?: string | null | undefined;
+    /**
+     * A demand that stands until `acceptDesignChange`.
+     */
+    pending_action?: string | undefined;
+    pending_old_hash?: string | undefined;
+};
+
+export type TaskMetadata = {
+    status?: string | null | undefined;
+    /**
+     * Wins over the one in `design_extraction`.
+     */
+    design_url?: string | null | undefined;
+    design_extraction?: DesignExtraction | null | undefined;
+};
+
+/**
+ * Gives design data or JSON text, or a promise of either. If it declares a second parameter, that
+ * is a signal which aborts when time runs out.
+ */
+export type DesignExtractor = (url: string, signal: AbortSignal) => unknown;
+
+export type DesignDifference = {
+    /**
+     * Such as `$.document.children[0].name`.
+     */
+    path: string;
+    kind: "added" | "removed" | "changed";
+    /**
+     * A long value is cut, and is then a string.
+     */
+    oldValue?: unknown;
+    newValue?: unknown;
+};
+
+export type DesignCheckResult = {
+    action: DesignStateResult["action"] | "error";
+    /**
+     * Also true while an earlier change is not accepted.
+     */
+    changed: boolean;
+    /**
+     * The new `design_extraction`; after an error, the old one.
+     */
+    freshMetadata: DesignExtraction | null;
+    /**
+     * Null after an error.
+     */
+    stateResult: DesignStateResult | null;
+    /**
+     * At most 50.
+     */
+    changes: DesignDifference[];
+    changesTruncated: boolean;
+    oldHash: string | null;
+    newHash: string | null;
+    /**
+     * Whether the extractor gave a design.
+     */
+    extracted: boolean;
+    message: string;
+    /**
+     * With `action: 'error'`: the same message.
+     */
+    error?: string | undefined;
+    notes: Note[];
+};
+
+/**
+ * A copy of the metadata without its pause, review flag or demand for a new task.
+ * @template {TaskMetadata | DesignExtraction} Metadata
+ * @param {Metadata} metadata
+ * @returns {Metadata}
+ */
+export declare function acceptDesignChange<Metadata extends TaskMetadata | DesignExtraction>(metadata: Metadata): Metadata;
+
+/**
+ * Checks a task against its design and applies the policy for its state. The extractor is not
+ * called while the extraction is fresh. Save `freshMetadata` as the task's `design_extraction`.
+ *
+ * ```ts
+ * const result = await checkDesignBeforePhase0(task, extractor);
+ * if (result.stateResult?.notifyUser) console.log(result.message);
+ * ```
+ * @param {TaskMetadata} taskMetadata
+ * @param {DesignExtractor} extractor
+ * @param {DesignOptions | null} [options]
+ * @returns {Promise<DesignCheckResult>}
+ */
+export declare function checkDesignBeforePhase0(taskMetadata: TaskMetadata, extractor: DesignExtractor, options?: DesignOptions | null): Promise<DesignCheckResult>;
+
+/**
+ * Whether an extraction is still fresh. A missing or invalid `extracted_at` needs a refresh.
+ * @param {TaskMetadata | DesignExtraction | null | undefined} metadata
+ * @param {number | null} [ttlSeconds] Default: 3600.
+ * @returns {DesignFreshness}
+ */
+export declare function checkDesignFreshness(metadata: TaskMetadata | DesignExtraction | null | undefined, ttlSeconds?: number | null): DesignFreshness;
+
+/**
+ * Fetches the design now, unless `ttlSeconds` is given and has not passed, and compares it with the
+ * stored extraction. For an extraction alone no state is known, so a change gives `pause_and_notify`.
+ * @param {TaskMetadata | DesignExtraction} oldMetadata
+ * @param {DesignExtractor} extractor
+ * @param {DesignOptions | null} [options]
+ * @returns {Promise<DesignCheckResult>}
+ */
+export declare function detectDesignChange(oldMetadata: TaskMetadata | DesignExtraction, extractor: DesignExtractor, options?: DesignOptions | null): Promise<DesignCheckResult>;
+
+export type McpServer = {
+    command: string;
+    args?: string[];
+    env?: Record<string, string>;
+    cwd?: string;
+} | {
+    url: string | URL;
+    headers?: Record<string, string>;
+};
+
+export type McpCall = {
+    /**
+     * Default: `get_design_context`.
+     */
+    tool?: string | undefined;
+    /**
+     * An object is added to `fileKey` and `nodeId`, or to `url` for a design outside Figma. A function gives all of the arguments.
+     */
+    arguments?: Record<string, unknown> | ((design: {
+        url: string;
+        fileKey?: string;
+        nodeId?: string;
+    }) => Record<string, unknown>) | undefined;
+};
+
+/**
+ * An extractor that calls one tool of an MCP server, over stdio or streamable HTTP, and closes the
+ * connection afterwards. Needs `@modelcontextprotocol/sdk`.
+ *
+ * ```ts
+ * const extractor = mcpExtractor({ command: 'node', args: ['server.js'] }, { tool: 'get_design' });
+ * ```
+ * @param {McpServer} server
+ * @param {McpCall | null} [call]
+ * @returns {(url: string, signal?: AbortSignal) => Promise<string>}
+ */
+export declare function mcpExtractor(server: McpServer, call?: McpCall | null): (url: string, signal?: AbortSignal) => Promise<string>;

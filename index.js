@@ -56,7 +56,31 @@ exports.acceptItem = binding.acceptItem;
 exports.readPlan = binding.readPlan;
 exports.formatStaleness = binding.formatStaleness;
 exports.changedFiles = binding.changedFiles;
+exports.computeExtractionHashFromJson = binding.computeExtractionHashFromJson;
+exports.isCacheExpired = binding.isCacheExpired;
+exports.hasDesignChanged = binding.hasDesignChanged;
+exports.handleDesignChange = binding.handleDesignChange;
+exports.getCachePath = binding.getCachePath;
+exports.invalidateCache = binding.invalidateCache;
+exports.ensureCacheDir = binding.ensureCacheDir;
+exports.cleanExpiredCaches = binding.cleanExpiredCaches;
 
-// What is written in JavaScript loads on first use.
-/** @type {typeof import('./js/run-scoped').runScoped} */
-exports.runScoped = (argv, options) => require('./js/run-scoped').runScoped(argv, options);
+/**
+ * What is written in JavaScript loads on first use.
+ * @param {string} file
+ * @param {string} name
+ * @returns {(...args: unknown[]) => unknown}
+ */
+function lazy(file, name) {
+  return (...args) => require(`./js/${file}.js`)[name](...args);
+}
+
+exports.runScoped = lazy('run-scoped', 'runScoped');
+exports.computeExtractionHash = lazy('design-data', 'computeExtractionHash');
+exports.saveCache = lazy('design-data', 'saveCache');
+exports.loadCache = lazy('design-data', 'loadCache');
+exports.checkDesignFreshness = lazy('design', 'checkDesignFreshness');
+exports.detectDesignChange = lazy('design', 'detectDesignChange');
+exports.checkDesignBeforePhase0 = lazy('design', 'checkDesignBeforePhase0');
+exports.acceptDesignChange = lazy('design', 'acceptDesignChange');
+exports.mcpExtractor = lazy('mcp-extractor', 'mcpExtractor');

@@ -67,6 +67,14 @@ class Call {
     throw codedError('USAGE', `--${name} is "${text}".`, `Give one of ${choices.join(', ')}.`);
   }
 
+  /**
+   * A file that the user named, as seen from `-C`.
+   * @param {string} file
+   */
+  path(file) {
+    return require('node:path').resolve(this.cwd ?? '', file);
+  }
+
   /** @param {NodeJS.WriteStream} stream */
   colorFor(stream) {
     return !this.has('no-color') && (this.has('color') || wantsColor(stream));

@@ -1,6 +1,5 @@
 'use strict';
 // What `changed` and `run` share.
-const { warn } = require('./terminal');
 
 /** @type {Record<string, import('./main').Flag>} */
 const FLAGS = {
@@ -27,9 +26,4 @@ function changedOptions(call) {
   };
 }
 
-/** @param {import('../index').Note[]} notes */
-function warnOfNotes(notes) {
-  for (const { cause, remedy } of notes) warn(`${cause} ${remedy}`);
-}
-
-module.exports = { FLAGS, changedOptions, warnOfNotes };
+module.exports = { FLAGS, changedOptions };

@@ -67,4 +67,9 @@ function warn(text) {
   process.stderr.write(`blast-radius: ${printable(text)}\n`);
 }
 
-module.exports = { ask, printable, progress, toJson, wantsColor, warn };
+/** @param {import('../index').Note[]} notes */
+function warnOfNotes(notes) {
+  for (const { cause, remedy } of notes) warn(`${cause} ${remedy}`);
+}
+
+module.exports = { ask, printable, progress, toJson, wantsColor, warn, warnOfNotes };

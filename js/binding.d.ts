@@ -98,6 +98,9 @@ export interface CheckOptions {
   explain?: boolean
 }
 
+/** Removes this package's expired entries, and nothing else. Returns how many. */
+export declare function cleanExpiredCaches(cacheDir?: string | null, ttlSeconds?: number | null): number
+
 export interface Commit {
   hash: string
   subject: string
@@ -106,10 +109,65 @@ export interface Commit {
   date: string
 }
 
+/** Like `computeExtractionHash`, from JSON text, and exact for floats such as `1.0` and for big integers. */
+export declare function computeExtractionHashFromJson(text: string): string
+
 export interface CwdOptions {
   /** Where relative paths start. Default: the current directory. */
   cwd?: string
 }
+
+export interface DesignChangeInfo {
+  changed: boolean
+  oldHash?: string | null
+  newHash?: string | null
+}
+
+export interface DesignFreshness {
+  isFresh: boolean
+  needsRefresh: boolean
+  reason: 'fresh' | 'expired' | 'in-the-future' | 'invalid-timestamp' | 'never-extracted'
+}
+
+export interface DesignOptions {
+  /** How long an extraction stays fresh. Default: 3600. */
+  ttlSeconds?: number
+  /** Default: `.guardkit/cache/design` under the current directory. */
+  cacheDir?: string
+  /** More to leave out of the comparison: a key at any depth, or a path such as `$.nodes[*].updated`. */
+  ignore?: Array<string>
+  /** How long to wait for the extractor. Default: 60000. */
+  timeoutMs?: number
+}
+
+export interface DesignStateResult {
+  action: 'no_action' | 'silent_refresh' | 'pause_and_notify' | 'flag_in_review' | 'require_new_task'
+  /** Whether a person must decide. */
+  notifyUser: boolean
+  message: string
+  /** With `pause_and_notify`. */
+  options?: Array<'continue' | 'restart'>
+  /** With `flag_in_review`. */
+  reviewNote?: string
+}
+
+/** @internal */
+export declare function designUrlToExtract(task: object, options: DesignOptions): string | null
+
+/** @internal */
+export interface DesignVerdict {
+  stateResult: DesignStateResult
+  oldHash: string | null
+  newHash: string | null
+  updates: Array<[string, string]>
+  /** Each a path, then the old and the new value as JSON text. */
+  changes: Array<[string, string | null, string | null]>
+  changesTruncated: boolean
+  notes: Array<Note>
+}
+
+/** Creates the cache's folder if needed, and returns it. */
+export declare function ensureCacheDir(cacheDir?: string | null): string
 
 /**
  * The distinct paths that an impact analysis or plan lists as changing, in document order.
@@ -152,6 +210,34 @@ export declare function formatScan(items: ScanResult['items'], options: FormatOp
  */
 export declare function formatStaleness(result: StalenessResult | ItemResult, options?: FormatOptions | null): string
 
+/** @internal */
+export declare function freshnessOf(extractedAt: unknown, ttlSeconds?: number | null): DesignFreshness
+
+/** The file for a URL: `<cacheDir>/<16 hex digits of its SHA-256>/blast-radius.json`. */
+export declare function getCachePath(url: string, cacheDir?: string | null): string
+
+/**
+ * What a design change calls for in a task's state. Case, spaces and hyphens in the state are
+ * ignored, and an unknown state pauses.
+ *
+ * ```ts
+ * handleDesignChange('in_review', { changed: true, oldHash, newHash }).action; // 'flag_in_review'
+ * ```
+ */
+export declare function handleDesignChange(taskState: string | null | undefined, change: DesignChangeInfo): DesignStateResult
+
+/** Whether two hashes differ. With no old hash, nothing has changed. */
+export declare function hasDesignChanged(oldHash: string | null | undefined, newHash: string): boolean
+
+/** Removes a URL's entry. Returns whether there was one. */
+export declare function invalidateCache(url: string, cacheDir?: string | null): boolean
+
+/**
+ * Whether a timestamp is `ttlSeconds` old (default 3600), or more than five minutes in the future.
+ * Without a zone it is local time. An invalid one throws.
+ */
+export declare function isCacheExpired(extractedAt: string | Date, ttlSeconds?: number | null): boolean
+
 export interface ItemError {
   code: string
   message: string
@@ -176,10 +262,16 @@ export interface ItemResult {
   notes: Array<Note>
 }
 
+/** @internal */
+export declare function judgeDesign(task: object, options: DesignOptions, text: string | undefined): DesignVerdict
+
 export interface ListedPath {
   path: string
   line: number
 }
+
+/** @internal */
+export declare function loadCacheText(entry: string, cacheDir?: string | null): string | null
 
 /** Something that limits a result without preventing it. */
 export interface Note {
@@ -204,6 +296,9 @@ export interface Overlap {
   linesRemoved?: number
 }
 
+/** @internal */
+export declare function pendingDesignKeys(): Array<string>
+
 export interface PlanReading {
   files: Array<ListedPath>
   skipped: Array<SkippedText>
@@ -216,6 +311,15 @@ export declare function planRun(argv: readonly string[], options: unknown, host:
 
 /** What is read in a plan or an item's analysis, by line, and what is skipped and why. */
 export declare function readPlan(path: string, options?: CwdOptions | null): PlanReading
+
+/**
+ * The front matter as JSON text.
+ * @internal
+ */
+export declare function readTaskFile(path: string): string
+
+/** @internal */
+export declare function readTextFile(path: string): string
 
 /** @internal */
 export interface RunPlan {
@@ -233,6 +337,9 @@ export interface RunStep {
   files: Array<string>
   commands: Array<Array<string>>
 }
+
+/** @internal */
+export declare function saveCacheText(entry: string, text: string, cacheDir?: string | null): string
 
 /**
  * Checks every item folder beneath `folder`, or the plans that match `glob`. A broken item is
@@ -311,6 +418,9 @@ export interface ToolOptions {
   /** Restore the strays that were clean before the run, keeping a copy of the tool's version. */
   revertStrays?: boolean
 }
+
+/** @internal */
+export declare function updateTaskFile(path: string, members: Array<[string, string | null]>, reviewNote?: string): boolean
 
 /** The version of this package. */
 export declare const VERSION: string

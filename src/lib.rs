@@ -11,6 +11,7 @@
 // Test builds leave out the napi registration, which is the only caller of much of the crate.
 #![cfg_attr(test, allow(dead_code))]
 
+mod design;
 mod disk;
 mod error;
 mod git;

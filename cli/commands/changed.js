@@ -1,7 +1,7 @@
 'use strict';
 const { changedFiles } = require('../../index');
-const { FLAGS, changedOptions, warnOfNotes } = require('../scope-flags');
-const { printable } = require('../terminal');
+const { FLAGS, changedOptions } = require('../scope-flags');
+const { printable, warnOfNotes } = require('../terminal');
 
 /** @type {import('../main').Command} */
 module.exports = {

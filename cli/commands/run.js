@@ -1,7 +1,8 @@
 'use strict';
 const native = require('../../js/native');
 const { runScoped } = require('../../js/run-scoped');
-const { FLAGS, changedOptions, warnOfNotes } = require('../scope-flags');
+const { FLAGS, changedOptions } = require('../scope-flags');
+const { warnOfNotes } = require('../terminal');
 
 /** A signal that passes the first Ctrl-C on to the tool. A second one ends this process as usual. */
 function interruption() {

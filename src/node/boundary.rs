@@ -118,6 +118,12 @@ fn to_json(value: Unknown, name: &str, depth: usize) -> Result<Value> {
             number if number.is_nan() => "NaN".into(),
             number => number.clamp(f64::MIN, f64::MAX).into(),
         },
+        // YAML readers turn timestamps into dates.
+        ValueType::Object if value.is_date()? => {
+            let milliseconds = value.coerce_to_number()?.get_double()?;
+            let time = jiff::Timestamp::from_millisecond(milliseconds as i64).ok().filter(|_| milliseconds.is_finite());
+            time.map_or_else(|| "Invalid Date".to_owned(), |time| time.to_string()).into()
+        }
         ValueType::Object if value.is_array()? => {
             let array = Array::from_unknown(value)?;
             let member = |index| to_json(array.get_element(index)?, name, depth + 1);

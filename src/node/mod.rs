@@ -4,7 +4,10 @@
 //! marked `@internal` is for `js/` and `cli/` only, and is left out of it.
 
 mod boundary;
+mod design;
+mod design_cache;
 mod drop_in;
+mod input;
 mod items;
 mod reports;
 mod scope;

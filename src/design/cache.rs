@@ -1,0 +1,93 @@
+//! The last designs seen for each URL. Other programs share the folder, so only files with our
+//! names are ever written or removed.
+
+use super::freshness::{self, Freshness, Ttl};
+use super::json::{self, Json};
+use crate::disk;
+use crate::error::{Error, Result};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub const DEFAULT_FOLDER: &str = ".guardkit/cache/design";
+const FORMAT_VERSION: &str = "1";
+/// The latest design, and the different one before it, which another task may still be based on.
+const FILE_NAMES: [&str; 2] = ["blast-radius.json", "blast-radius.previous.json"];
+
+pub fn entry_path(url: &str, folder: &Path) -> PathBuf {
+    folder.join(json::short_hash(url.as_bytes())).join(FILE_NAMES[0])
+}
+
+pub fn ensure_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))
+}
+
+pub fn save(file: &Path, url: Option<&str>, design: &Json) -> Result<()> {
+    let (url, now, data) = (serde_json::Value::from(url), freshness::now(), design.canonical());
+    let entry = format!(
+        "{{\"format_version\":{FORMAT_VERSION},\"cached_at\":\"{now}\",\"design_url\":{url},\"data\":{data}}}\n"
+    );
+    let write =
+        || ensure_folder(file.parent().unwrap_or(file)).and_then(|()| disk::write_atomic(file, entry.as_bytes()));
+    // A clean-up in another process may remove the folder while it is still empty.
+    write().or_else(|_| write()).or_else(|_| write())
+}
+
+/// Moves the latest design aside, before a different one is saved.
+pub fn retire(file: &Path) {
+    let _ = fs::rename(file, file.with_file_name(FILE_NAMES[1]));
+}
+
+/// Gives a readable entry to `use_entry`. One that is missing, corrupt or of another format is `None`.
+pub fn load<T>(file: &Path, use_entry: impl FnOnce(&Json) -> Option<T>) -> Option<T> {
+    let text = disk::read_text(file, json::MAX_BYTES).ok()?.content;
+    let entry = json::parse(&text).ok()?;
+    let is_whole = entry.member("cached_at").is_some() && entry.member("data").is_some();
+    (is_whole && entry.member("format_version")?.canonical() == FORMAT_VERSION).then(|| use_entry(&entry))?
+}
+
+/// The first result that `use_design` gives for a design cached for the URL, latest first.
+pub fn find<T>(url: &str, folder: &Path, mut use_design: impl FnMut(&Json) -> Option<T>) -> Option<T> {
+    let file = entry_path(url, folder);
+    FILE_NAMES.iter().find_map(|name| load(&file.with_file_name(name), |entry| use_design(entry.member("data")?)))
+}
+
+/// Whether there was an entry.
+pub fn invalidate(url: &str, folder: &Path) -> Result<bool> {
+    remove_from(&entry_path(url, folder).with_file_name(""), |_| true)
+}
+
+/// The number of entries removed.
+pub fn clean(folder: &Path, ttl: Ttl) -> Result<u32> {
+    let entries = match folder.read_dir() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(0),
+        listing => listing.map_err(|error| Error::reading(folder, &error))?,
+    };
+    let is_hash = |name: &str| name.len() == 16 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let mut removed = 0;
+    for entry in entries.flatten().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+        if entry.file_name().to_str().is_some_and(is_hash) {
+            removed += u32::from(remove_from(&entry.path(), |file| is_expired(file, ttl))?);
+        }
+    }
+    Ok(removed)
+}
+
+/// An entry that cannot be read goes by the time of its file.
+fn is_expired(file: &Path, ttl: Ttl) -> bool {
+    let stamp = load(file, |entry| freshness::parse(entry.member("cached_at")?.canonical().trim_matches('"')).ok());
+    let modified = || fs::metadata(file).ok()?.modified().ok()?.try_into().ok();
+    stamp.or_else(modified).is_some_and(|time| Freshness::at(time, ttl) != Freshness::Fresh)
+}
+
+fn remove_from(folder: &Path, should_go: impl Fn(&Path) -> bool) -> Result<bool> {
+    let mut has_removed = false;
+    for file in FILE_NAMES.map(|name| folder.join(name)).iter().filter(|file| file.is_file() && should_go(file)) {
+        match fs::remove_file(file) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(Error::writing(file, &error)),
+            outcome => has_removed |= outcome.is_ok(),
+        }
+    }
+    // This fails, as it should, if anything else is in the folder.
+    let _ = has_removed.then(|| fs::remove_dir(folder));
+    Ok(has_removed)
+}

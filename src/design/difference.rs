@@ -1,0 +1,70 @@
+//! The JSON paths at which two designs differ.
+
+use super::json::{Json, decoded, key_order};
+use std::cmp::Ordering;
+
+const MAX_DIFFERENCES: usize = 50;
+const MAX_VALUE_BYTES: usize = 1000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Difference {
+    pub path: String,
+    /// JSON text. A long value is cut, and is then a string.
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+/// The first differences, and whether there are more.
+pub fn between(old: &Json, new: &Json) -> (Vec<Difference>, bool) {
+    let mut found = Vec::new();
+    compare(Some(old), Some(new), &mut "$".to_owned(), &mut found);
+    let has_more = found.len() > MAX_DIFFERENCES;
+    found.truncate(MAX_DIFFERENCES);
+    (found, has_more)
+}
+
+fn compare(old: Option<&Json>, new: Option<&Json>, path: &mut String, found: &mut Vec<Difference>) {
+    let mut descend = |step: String, old, new, found: &mut Vec<Difference>| {
+        path.push_str(&step);
+        compare(old, new, path, found);
+        path.truncate(path.len() - step.len());
+    };
+    match (old, new) {
+        _ if found.len() > MAX_DIFFERENCES => {}
+        (Some(Json::Array(old)), Some(Json::Array(new))) => {
+            // Without the equal tail, one inserted item does not show as a change to all after it.
+            let pairs = old.iter().rev().zip(new.iter().rev());
+            let tail = if old.len() == new.len() { 0 } else { pairs.take_while(|(a, b)| a == b).count() };
+            let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+            (0..old.len().max(new.len()))
+                .for_each(|index| descend(format!("[{index}]"), old.get(index), new.get(index), found));
+        }
+        (Some(Json::Object(old)), Some(Json::Object(new))) => {
+            let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+            while let Some((key, _)) =
+                old.peek().into_iter().chain(new.peek()).copied().min_by(|a, b| key_order(&a.0, &b.0))
+            {
+                let is_next = |member: &&(std::borrow::Cow<str>, Json)| key_order(&member.0, key) == Ordering::Equal;
+                let (before, after) = (old.next_if(is_next), new.next_if(is_next));
+                descend(step_to(key), before.map(|member| &member.1), after.map(|member| &member.1), found);
+            }
+        }
+        _ if old == new => {}
+        _ => found.push(Difference { path: path.clone(), old: old.map(shown), new: new.map(shown) }),
+    }
+}
+
+fn step_to(key: &str) -> String {
+    let name = decoded(key);
+    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_plain { format!(".{name}") } else { format!("[{key}]") }
+}
+
+fn shown(value: &Json) -> String {
+    let text = value.strict();
+    if text.len() <= MAX_VALUE_BYTES {
+        text
+    } else {
+        serde_json::Value::from(format!("{}…", &text[..MAX_VALUE_BYTES])).to_string()
+    }
+}
