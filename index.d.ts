@@ -10,6 +10,18 @@ export interface AcceptResult {
   previous: string | null
 }
 
+/**
+ * Like `change`, on a text in memory. `text` is the edited text if every edit matched, and
+ * otherwise the one that was given.
+ */
+export declare function applyEdits(text: string, edits: readonly Edit[], options?: ApplyOptions | null): ChangeResponse & { text: string }
+
+export interface ApplyOptions {
+  budget?: EditBudget
+  /** The text's file name, which tells how its comments look, and names it in the diff. */
+  path?: string
+}
+
 export interface Baseline {
   /** Null when there is no repository to look in. */
   commit: string | null
@@ -23,6 +35,35 @@ export interface BrokenItem {
   path: string
   error: ItemError
 }
+
+export interface BudgetReport {
+  maxMatchAttempts: number
+  maxNormalizationLevels: number
+  maxDiffBytes: number
+  maxParseTimeMs: number
+  maxImpactTimeMs: number
+  used: BudgetUsed
+}
+
+export interface BudgetUsed {
+  /** The most stages that one edit tried. */
+  attempts: number
+  normalizationLevels: number
+  diffBytes: number
+  parseTimeMs: number
+  impactTimeMs: number
+}
+
+/**
+ * Applies search-and-replace edits to files, off the main thread: all of them or none. It is a
+ * dry run unless `dryRun` is false. Only a malformed request rejects.
+ *
+ * ```ts
+ * const edits = [{ targetString: 'port = 1', replacementString: 'port = 2' }];
+ * const { status, diff } = await change({ targetPath: 'app.ini', edits, dryRun: false });
+ * ```
+ */
+export declare function change(request: ChangeRequest): Promise<ChangeResponse>
 
 export interface ChangedFile {
   path: string
@@ -60,6 +101,33 @@ export interface ChangedResult {
   base: string | null
   mergeBase: string | null
   notes: Array<Note>
+}
+
+export interface ChangeRequest {
+  /** No file outside it is touched. Default: the current directory. */
+  cwd?: string
+  /** For the edits that name no file of their own. */
+  targetPath?: string
+  edits: readonly Edit[]
+  /** Default: true. */
+  dryRun?: boolean
+  /** Also report what imports the edited files. Default: false. */
+  includeImpact?: boolean
+  budget?: EditBudget
+}
+
+export interface ChangeResponse {
+  status: 'success' | 'partial_success' | 'no_results'
+  degraded: boolean
+  applied: boolean
+  /** Of the edits that matched. `git apply` accepts it, unless it was cut or the file is not UTF-8. */
+  diff: string
+  diffTruncated: boolean
+  edits: Array<EditResult>
+  budget: BudgetReport
+  refinement: Refinement
+  /** Concrete next steps. */
+  guidance: Array<string>
 }
 
 /**
@@ -149,6 +217,56 @@ export interface DesignStateResult {
   options?: Array<'continue' | 'restart'>
   /** With `flag_in_review`. */
   reviewNote?: string
+}
+
+export interface Edit {
+  /** Relative to `cwd`. Default: the request's. With neither, the file is looked for. */
+  targetPath?: string
+  targetString: string
+  /** Literal text. */
+  replacementString: string
+  replaceAll?: boolean
+  /** Where the match must start: from 1, both ends included, after the earlier edits. */
+  lineRange?: { start: number, end: number } | readonly [number, number]
+  /** The SHA-256 of the file before any edit, in hexadecimal. */
+  expectedHash?: string
+}
+
+export interface EditBudget {
+  /** The stages to try for each edit. Default: 3. */
+  maxMatchAttempts?: number
+  /** Default: 5. */
+  maxNormalizationLevels?: number
+  /** Default: 200000. */
+  maxDiffBytes?: number
+  /** For reading, finding and matching. Default: 1000. */
+  maxParseTimeMs?: number
+  /** Default: 2000. */
+  maxImpactTimeMs?: number
+}
+
+export interface EditCandidate {
+  path: string | null
+  line: number
+  endLine: number
+  /** Exactly as the file has it. */
+  text: string
+}
+
+export interface EditResult {
+  outcome: 'matched' | 'ambiguous' | 'not_found' | 'empty_target' | 'budget_exceeded' | 'conflict' | 'refused'
+  path: string | null
+  /** The stage that matched, or the last one tried. */
+  stage: 'exact' | 'normalized' | 'fuzzy' | null | null
+  /** Where the first match starts, after the earlier edits. */
+  line: number | null
+  replacements: number
+  candidates: Array<EditCandidate>
+  /** The SHA-256 of the file as it was read, for `expectedHash`. */
+  fileHash: string | null
+  /** Why it did not match, as a code and in words. */
+  code: string | null
+  cause: string | null
 }
 
 /** Creates the cache's folder if needed, and returns it. */
@@ -266,6 +384,12 @@ export interface PlanReading {
 
 /** What is read in a plan or an item's analysis, by line, and what is skipped and why. */
 export declare function readPlan(path: string, options?: CwdOptions | null): PlanReading
+
+export interface Refinement {
+  stage: 'exact' | 'normalized' | 'fuzzy' | 'impact'
+  /** Null when everything matched exactly. */
+  reason: 'budget_exceeded' | 'low_confidence' | 'explicit_opt_in' | null
+}
 
 /**
  * Checks every item folder beneath `folder`, or the plans that match `glob`. A broken item is

@@ -11,14 +11,18 @@
 // Test builds leave out the napi registration, which is the only caller of much of the crate.
 #![cfg_attr(test, allow(dead_code))]
 
+mod deadline;
 mod design;
+mod digest;
 mod disk;
+mod edit;
 mod error;
 mod git;
 mod glob;
 mod node;
 mod parallel;
 mod plan;
+mod project_files;
 mod scope;
 mod staleness;
 mod text;

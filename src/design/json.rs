@@ -1,7 +1,7 @@
 //! JSON in the form that Python's `json.dumps(data, sort_keys=True, separators=(',', ':'))`
 //! writes, so that hashes stored by Python stay valid.
 
-use sha2::{Digest, Sha256};
+use crate::digest;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
@@ -74,7 +74,7 @@ impl Json<'_> {
 
 /// The first 16 hex digits of the SHA-256.
 pub fn short_hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    digest::sha256(bytes)[..16].to_owned()
 }
 
 /// Python sorts by code point.

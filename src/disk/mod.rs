@@ -3,9 +3,11 @@
 mod atomic;
 mod encoding;
 pub mod front_matter;
+mod lock;
 
-pub use atomic::write_atomic;
+pub use atomic::{Staged, write_atomic};
 pub use encoding::{Encoding, Text};
+pub use lock::Lock;
 
 use crate::error::{Error, Result};
 use std::fs::File;

@@ -1,8 +1,10 @@
 //! Reads JavaScript values as typed arguments, and turns our errors into JavaScript's.
 
 use crate::error::{Error, INVALID_ARGUMENT, Result};
-use napi::bindgen_prelude::{Array, FromNapiValue, Function, JsObjectValue, Object, Unknown};
-use napi::{Env, JsValue, ValueType};
+use napi::bindgen_prelude::{
+    Array, AsyncTask, FromNapiValue, Function, JsObjectValue, Object, ToNapiValue, TypeName, Unknown,
+};
+use napi::{Env, JsValue, Task, ValueType};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -21,7 +23,34 @@ pub fn export<T>(env: &Env, body: impl FnOnce() -> Result<T>) -> napi::Result<T>
     contain_panic(body).map_err(|error| to_js_error(env, &error))
 }
 
-pub fn contain_panic<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
+/// Work for a thread of Node's pool, behind a promise. A bad argument rejects it too.
+pub struct Job<T>(Option<Box<dyn FnOnce() -> Result<T> + Send>>);
+
+impl<T: ToNapiValue + TypeName + Send + 'static> Job<T> {
+    pub fn start<Input: Send + 'static>(
+        env: &Env,
+        input: Result<Input>,
+        work: fn(Input) -> Result<T>,
+    ) -> AsyncTask<Self> {
+        take_exception(env);
+        AsyncTask::new(Self(Some(Box::new(move || work(input?)))))
+    }
+}
+
+impl<T: ToNapiValue + TypeName + Send + 'static> Task for Job<T> {
+    type Output = Result<T>;
+    type JsValue = T;
+
+    fn compute(&mut self) -> napi::Result<Self::Output> {
+        self.0.take().map(contain_panic).ok_or_else(|| napi::Error::from_reason("The job ran twice."))
+    }
+
+    fn resolve(&mut self, env: Env, output: Self::Output) -> napi::Result<T> {
+        output.map_err(|error| to_js_error(&env, &error))
+    }
+}
+
+fn contain_panic<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let cause = format!("blast-radius-native failed: {}.", message.unwrap_or("unknown cause"));
@@ -30,7 +59,7 @@ pub fn contain_panic<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// An exception that the caller's own getter or callback threw is passed on as it is.
-pub fn to_js_error(env: &Env, error: &Error) -> napi::Error {
+fn to_js_error(env: &Env, error: &Error) -> napi::Error {
     let build = || -> napi::Result<Unknown> {
         let class = if error.code == INVALID_ARGUMENT { "TypeError" } else { "Error" };
         let constructor: Function<String, Unknown> = env.get_global()?.get_named_property_unchecked(class)?;
@@ -74,7 +103,7 @@ pub fn read_options<T: DeserializeOwned + Default>(value: Option<Unknown>) -> Re
     }
 }
 
-fn from_json<T: DeserializeOwned>(value: Value, name: &str) -> Result<T> {
+pub fn from_json<T: DeserializeOwned>(value: Value, name: &str) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let key = error.path().to_string();
         let place = match key.as_str() {
@@ -112,7 +141,14 @@ fn to_json(value: Unknown, name: &str, depth: usize) -> Result<Value> {
     Ok(match value.get_type()? {
         ValueType::Undefined | ValueType::Null => Value::Null,
         ValueType::Boolean => bool::from_unknown(value)?.into(),
-        ValueType::String => String::from_unknown(value)?.into(),
+        ValueType::String => well_formed(value)?
+            .map_err(|_| {
+                Error::invalid_argument(
+                    format!("{name} holds half of a surrogate pair, which UTF-8 cannot."),
+                    "Do not cut text in the middle of a character.",
+                )
+            })?
+            .into(),
         ValueType::Number => match f64::from_unknown(value)? {
             whole if whole.fract() == 0.0 && whole.abs() < 2f64.powi(53) => (whole as i64).into(),
             number if number.is_nan() => "NaN".into(),
@@ -141,6 +177,17 @@ fn to_json(value: Unknown, name: &str, depth: usize) -> Result<Value> {
         // Functions and symbols fit no declared type, and do no harm under a key that is not read.
         _ => Value::Object(serde_json::Map::new()),
     })
+}
+
+/// The string, or its UTF-16 units if it has a lone surrogate, which napi would turn into U+FFFD.
+pub fn well_formed(value: Unknown) -> Result<Result<String, Vec<u16>>> {
+    let text = String::from_unknown(value)?;
+    if memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).is_none() {
+        return Ok(Ok(text));
+    }
+    let string = napi::JsString::from_unknown(value)?;
+    let units = string.into_utf16()?.as_slice()[..string.utf16_len()?].to_vec();
+    Ok(String::from_utf16(&units).map_err(|_| units))
 }
 
 /// One string where a list is expected means a list of one.

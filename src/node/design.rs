@@ -1,6 +1,6 @@
 //! Design hashes, freshness and policy, and the steps of a check for `js/design.js`.
 
-use super::boundary::{export, one_or_many, read, read_options};
+use super::boundary::{export, one_or_many, read, read_options, well_formed};
 use super::design_cache::cache_folder;
 use super::{Note, notes};
 use crate::design::check::{PENDING_KEYS, Settings, Task};
@@ -8,25 +8,23 @@ use crate::design::freshness::{self, Freshness, Ttl};
 use crate::design::policy::{self, Action, Decision};
 use crate::design::{Difference, Ignore, json, task_file};
 use crate::error::{Error, Result};
-use napi::bindgen_prelude::{FromNapiValue, Unknown};
-use napi::{Env, JsString};
+use napi::bindgen_prelude::Unknown;
+use napi::{Env, ValueType};
 use napi_derive::napi;
 use serde::Deserialize;
 use serde_json::Value;
+use std::char::DecodeUtf16Error;
 use std::path::PathBuf;
 
-/// Reading a string as UTF-8 turns a lone surrogate into U+FFFD. In JSON an escape can keep it.
+/// In JSON an escape can keep a lone surrogate.
 pub(super) fn json_text(value: Unknown) -> Result<String> {
-    let text: String = read(value, "text")?;
-    if !text.contains(char::REPLACEMENT_CHARACTER) {
-        return Ok(text);
+    if value.get_type()? != ValueType::String {
+        return read(value, "text");
     }
-    let string = JsString::from_unknown(value)?;
-    let units = string.into_utf16()?;
-    let points = char::decode_utf16(units.as_slice()[..string.utf16_len()?].iter().copied());
-    Ok(points
-        .map(|point| point.map_or_else(|lone| format!("\\u{:04x}", lone.unpaired_surrogate()), String::from))
-        .collect())
+    let escaped = |point: Result<char, DecodeUtf16Error>| {
+        point.map_or_else(|lone| format!("\\u{:04x}", lone.unpaired_surrogate()), String::from)
+    };
+    Ok(well_formed(value)?.unwrap_or_else(|units| char::decode_utf16(units).map(escaped).collect()))
 }
 
 pub(super) fn ttl(seconds: Option<Unknown>) -> Result<Ttl> {

@@ -7,6 +7,8 @@ mod boundary;
 mod design;
 mod design_cache;
 mod drop_in;
+mod edit;
+mod edit_request;
 mod input;
 mod items;
 mod reports;

@@ -1,0 +1,112 @@
+'use strict';
+// Edits, beside diff-match-patch and the MCP filesystem server.
+const assert = require('node:assert');
+const fs = require('node:fs');
+const path = require('node:path');
+const { pathToFileURL } = require('node:url');
+const { scratchFolder } = require('../scripts/shell');
+const { inTurn, percentile, report, reportRatio, seededRandom, time } = require('./measure');
+const { requirePeer } = require('./peers');
+const { generateRepository } = require('./repositories');
+
+const { applyEdits, change } = require('..');
+
+/** @param {number} index */
+const functionLines = (index) => [
+  `// Receive the totals of order ${index}`,
+  `function total${index}(order, options) {`,
+  `  const amount = order.lines.reduce(add, ${index * 7});`,
+  `  return round(amount, options.digits${index % 13});`,
+  '}',
+];
+const LINES = Array.from({ length: 2000 }, (_, index) => functionLines(index)).flat();
+const TEXT = `${LINES.join('\n')}\n`;
+
+/** @param {string} targetString */
+const editOf = (targetString) => [{ targetString, replacementString: `${targetString} // edited` }];
+
+async function compareMiss() {
+  const target = Array.from({ length: 20 }, (_, line) => `  await queue.push(job${line}, { retries: ${line} });`).join(
+    '\n',
+  );
+  const peer = new (requirePeer('diff-match-patch'))();
+  const ours = () => assert.equal(applyEdits(TEXT, editOf(target)).status, 'no_results');
+  // As editors use it: the patch carries no position, so the whole text is within reach.
+  peer.Match_Distance = TEXT.length;
+  const patch = () => peer.patch_apply(peer.patch_make(target, target.replaceAll('retries', 'tries')), TEXT);
+  reportRatio('20-line miss (diff-match-patch)', await inTurn(15, ours, patch), 3);
+}
+
+async function compareExactHit() {
+  const cwd = scratchFolder('bench');
+  fs.writeFileSync(path.join(cwd, 'a.js'), TEXT);
+  const server = await import(
+    String(pathToFileURL(path.join(__dirname, 'node_modules/@modelcontextprotocol/server-filesystem/dist/lib.js')))
+  );
+  const edits = editOf(LINES[7001]);
+  const ours = async () => assert.equal((await change({ cwd, targetPath: 'a.js', edits })).status, 'success');
+  const peer = () =>
+    server.applyFileEdits(
+      path.join(cwd, 'a.js'),
+      [{ oldText: edits[0].targetString, newText: edits[0].replacementString }],
+      true,
+    );
+  reportRatio('dry run, exact hit (MCP filesystem server)', await inTurn(41, ours, peer), 3);
+}
+
+async function checkTimeCap() {
+  const line = '    total = total + price; // add the price of the line\n';
+  const text = Buffer.from(line.repeat(1e7 / line.length)).toString();
+  const targets = [
+    line.repeat(4).replace('add the', 'add teh'),
+    line.repeat(20).replaceAll('    ', '\t'),
+    `${line.repeat(3)}total = 0;`,
+  ];
+  for (const maxParseTimeMs of [100, 1000]) {
+    const times = [];
+    for (const target of targets)
+      times.push(await time(() => applyEdits(text, editOf(target), { budget: { maxParseTimeMs } })));
+    const slowest = Math.max(...times);
+    report(
+      `10 MB of like lines, cap ${maxParseTimeMs} ms`,
+      `slowest ${slowest.toFixed(0)} ms`,
+      `${maxParseTimeMs * 1.2} ms`,
+      slowest <= maxParseTimeMs * 1.2,
+    );
+  }
+}
+
+/**
+ * 70% exact hits, 20% with other spacing, 5% with a typo and 5% misses. "Every stage" is the same
+ * edit plus one that goes through all three matching stages, with or without impact analysis.
+ */
+async function compareStaging() {
+  const { root: cwd } = generateRepository({ files: 2000, commits: 20, lines: 20, checkout: true });
+  fs.writeFileSync(path.join(cwd, 'a.js'), TEXT);
+  const random = seededRandom(13);
+  /** @type {Record<string, number[]>} */
+  const times = { staged: [], matching: [], impact: [] };
+  for (let round = 0; round < 200; round++) {
+    const exact = functionLines(random(2000)).slice(0, 3).join('\n');
+    const [spaced, typo, miss] = [
+      exact.replace('\n  ', '\n\t'),
+      exact.replace('Receive', 'Recieve'),
+      exact.replace('reduce', 'fold'),
+    ];
+    const edits = editOf(round % 20 < 14 ? exact : round % 20 < 18 ? spaced : round % 20 < 19 ? typo : miss);
+    const everyStage = round % 20 < 18 ? [...editOf(miss), ...edits] : edits;
+    times.staged.push(await time(() => change({ cwd, targetPath: 'a.js', edits })));
+    times.matching.push(await time(() => change({ cwd, targetPath: 'a.js', edits: everyStage })));
+    times.impact.push(await time(() => change({ cwd, targetPath: 'a.js', edits: everyStage, includeImpact: true })));
+  }
+  const [staged, matching, impact] = Object.values(times).map((values) => percentile(values, 0.95));
+  /** @param {number} peer */
+  const figure = (peer) =>
+    `${staged.toFixed(2)} ms vs ${peer.toFixed(2)} ms: ${(100 - (100 * staged) / peer).toFixed(0)}% less`;
+  report('mixed P95 (every stage, with impact)', figure(impact), '40% less', staged <= 0.6 * impact);
+  report('mixed P95 (every matching stage only)', figure(matching));
+}
+
+module.exports = async () => {
+  for (const step of [compareMiss, compareExactHit, checkTimeCap, compareStaging]) await step();
+};

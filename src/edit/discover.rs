@@ -1,0 +1,108 @@
+//! Finds the file for an edit that names none.
+
+use super::draft::{MAX_TEXT_BYTES, candidate};
+use super::find::{Found, Search};
+use super::open::SafePath;
+use super::request::{Budget, Edit};
+use super::response::{Candidate, EditReport, Outcome, Stage};
+use super::syntax::Language;
+use crate::deadline::{Deadline, OutOfTime};
+use crate::{disk, parallel, project_files};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::OnceLock;
+
+/// Anything shorter, such as `return null;`, could be anywhere.
+const MIN_DISTINCTIVE_CHARS: usize = 12;
+const MAX_CANDIDATES: usize = 10;
+
+pub struct Finder<'a> {
+    pub cwd: &'a Path,
+    pub budget: &'a Budget,
+    pub deadline: &'a Deadline,
+    pub files: OnceLock<Result<Vec<String>, OutOfTime>>,
+}
+
+impl Finder<'_> {
+    /// Files named after a symbol of the target come first. The others are read only for a
+    /// distinctive target, or to make sure that a hit is the only one.
+    pub fn file_for(&self, edit: &Edit) -> Result<SafePath, Box<EditReport>> {
+        let files = self.files.get_or_init(|| project_files::list(self.cwd, self.deadline));
+        let files = files.as_ref().map_err(|OutOfTime| EditReport::out_of_time())?;
+        let symbols: HashSet<String> =
+            edit.target.split(|c: char| !c.is_alphanumeric() && c != '_').map(folded).collect();
+        let (named, others): (Vec<&String>, Vec<&String>) =
+            files.iter().partition(|path| symbols.contains(&stem(path)));
+        let is_distinctive = edit.target.chars().filter(|c| !c.is_whitespace()).count() >= MIN_DISTINCTIVE_CHARS;
+
+        let mut hits = Vec::new();
+        let mut search = || {
+            self.search(&named, edit, &mut hits)?;
+            if is_distinctive || !hits.is_empty() { self.search(&others, edit, &mut hits) } else { Ok(()) }
+        };
+        let finished = search();
+        let best = hits.iter().map(|(stage, _)| *stage).min();
+        let candidates: Vec<Candidate> = hits
+            .into_iter()
+            .filter(|(stage, _)| Some(*stage) == best)
+            .map(|(_, hit)| hit)
+            .take(MAX_CANDIDATES)
+            .collect();
+        let report = match (candidates.as_slice(), finished) {
+            ([_, _, ..], _) => EditReport::failed(
+                Outcome::Ambiguous,
+                "AMBIGUOUS",
+                "The target occurs in several files.",
+                "Set targetPath to the path of one candidate.",
+            ),
+            (_, Err(OutOfTime)) => EditReport::out_of_time(),
+            ([only], _) => {
+                return SafePath::new(self.cwd, only.path.as_deref().unwrap_or_default())
+                    .map_err(|error| Box::new(error.into()));
+            }
+            ([], _) if is_distinctive => EditReport::failed(
+                Outcome::NotFound,
+                "NOT_FOUND",
+                "No file has the target.",
+                "Set targetPath, to get the nearest candidates in that file.",
+            ),
+            ([], _) => EditReport::failed(
+                Outcome::NotFound,
+                "NOT_DISTINCTIVE",
+                "The target is too short to look for in every file.",
+                "Set targetPath, or give more of the text.",
+            ),
+        };
+        Err(EditReport { candidates, stage: best, ..report }.into())
+    }
+
+    fn search(&self, paths: &[&String], edit: &Edit, hits: &mut Vec<(Stage, Candidate)>) -> Result<(), OutOfTime> {
+        let outcomes = parallel::map(paths, |path| self.probe(path, edit));
+        let finished = outcomes.iter().try_for_each(|outcome| outcome.as_ref().map(drop).map_err(|&out| out));
+        hits.extend(outcomes.into_iter().flatten().flatten());
+        finished
+    }
+
+    fn probe(&self, path: &str, edit: &Edit) -> Result<Option<(Stage, Candidate)>, OutOfTime> {
+        self.deadline.check()?;
+        let file = self.cwd.join(path);
+        let text = (!file.is_symlink()).then(|| disk::read_text(&file, MAX_TEXT_BYTES).ok()).flatten();
+        let Some(text) = text.map(|text| text.content) else { return Ok(None) };
+        let mut search = Search::new(&text, edit, Language::of(path), self.budget, self.deadline);
+        let span = search.probe()?.and_then(|found| match found {
+            Found::Matches(splices) => splices.into_iter().next().map(|splice| splice.span),
+            Found::Ambiguous(spans) | Found::Missing(spans) | Found::Capped(_, spans) => spans.into_iter().next(),
+        });
+        Ok(search.stage.zip(span.map(|span| candidate(&text, span, Some(path)))))
+    }
+}
+
+/// `UserStore`, `user_store` and `user-store` are one name.
+fn folded(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn stem(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    folded(name.trim_start_matches('.').split('.').next().unwrap_or(name))
+}

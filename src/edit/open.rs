@@ -1,0 +1,106 @@
+//! Decides which files may be edited, and reads them.
+
+use super::draft::{Draft, MAX_TEXT_BYTES};
+use super::response::{EditReport, Outcome};
+use crate::digest;
+use crate::disk::{self, Encoding, Text};
+use crate::error::{Error, Result};
+use std::path::{Component, Path, PathBuf};
+
+/// A real path inside `cwd` and outside `.git`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SafePath {
+    pub absolute: PathBuf,
+    pub relative: String,
+}
+
+impl SafePath {
+    pub fn new(cwd: &Path, written: &str) -> Result<Self> {
+        let joined = cwd.join(written);
+        // A file that does not exist is still judged by the part of its path that does.
+        let resolved =
+            joined.ancestors().find_map(|above| Some((disk::real_path(above).ok()?, joined.strip_prefix(above).ok()?)));
+        let absolute =
+            resolved.map_or(joined.clone(), |(real, rest)| rest.components().fold(real, |path, part| path.join(part)));
+        let relative = disk::relative_to(cwd, &absolute).ok_or_else(|| {
+            Error::new(
+                "OUTSIDE_CWD",
+                format!("{written} leads outside {}.", cwd.display()),
+                "Name a file inside it, or set cwd.",
+            )
+        })?;
+        let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
+        if absolute.components().chain(Path::new(written).components()).any(is_git) {
+            return Err(Error::new(
+                "INSIDE_GIT",
+                format!("{written} is in .git, which belongs to git."),
+                "Use a git command.",
+            ));
+        }
+        Ok(Self { absolute, relative })
+    }
+}
+
+pub struct OpenFile {
+    pub path: SafePath,
+    pub hash: String,
+    pub draft: Draft,
+    /// Its encoding. The draft holds the content, with any byte order mark.
+    form: Text,
+    /// Not valid UTF-8, yet with UTF-8 in it, so there is no right way to write an accent.
+    is_mixed: bool,
+}
+
+impl OpenFile {
+    pub fn read(path: &SafePath) -> Result<Self> {
+        let bytes = disk::read_capped(&path.absolute, MAX_TEXT_BYTES)?;
+        if path.absolute.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            return Err(Error::new("READ_ONLY", format!("{} is read-only.", path.relative), "Make it writable first."));
+        }
+        let hash = digest::sha256(&bytes);
+        let is_mixed =
+            std::str::from_utf8(&bytes).is_err() && bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+        let mut form = Text::decode(bytes)
+            .filter(|text| text.encoding != Encoding::Latin1 || !has_control_bytes(&text.content))
+            .ok_or_else(|| {
+                Error::new("BINARY_FILE", format!("{} is a binary file.", path.relative), "Only text can be edited.")
+            })?;
+        let mut content = std::mem::take(&mut form.content);
+        if std::mem::take(&mut form.has_bom) {
+            content.insert(0, '\u{feff}');
+        }
+        let is_mixed = is_mixed && form.encoding == Encoding::Latin1;
+        Ok(Self { path: path.clone(), hash, draft: Draft::new(content, &path.relative), form, is_mixed })
+    }
+
+    pub fn encode(&self, text: &str) -> Result<Vec<u8>> {
+        self.form.encode(text).map_err(|c| self.cannot_hold(c))
+    }
+
+    pub fn check_replacement(&self, replacement: &str) -> Result<()> {
+        match replacement.chars().find(|c| self.is_mixed && !c.is_ascii()) {
+            Some(c) => Err(self.cannot_hold(c)),
+            None => self.encode(replacement).map(drop),
+        }
+    }
+
+    fn cannot_hold(&self, c: char) -> Error {
+        let cause = format!("{} is not UTF-8, and \"{c}\" cannot be written in its encoding.", self.path.relative);
+        Error::new("NOT_ENCODABLE", cause, "Use an escape for that character, or convert the file to UTF-8 first.")
+    }
+}
+
+fn has_control_bytes(text: &str) -> bool {
+    text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace() && !b"\x0b\x1a\x1b".contains(&byte))
+}
+
+impl From<Error> for EditReport {
+    fn from(error: Error) -> Self {
+        let outcome = match error.code {
+            "PATH_NOT_FOUND" => Outcome::NotFound,
+            "CHANGED" | "LOCKED" => Outcome::Conflict,
+            _ => Outcome::Refused,
+        };
+        Self::new(outcome, Some(error))
+    }
+}
