@@ -11,6 +11,15 @@ export interface AcceptResult {
 }
 
 /**
+ * Who imports these files, directly or through others, in JavaScript, TypeScript, Python, Rust and Go.
+ *
+ * ```ts
+ * const { tests, risk } = await analyzeImpact(['src/cart.ts']);
+ * ```
+ */
+export declare function analyzeImpact(files: readonly string[], options?: ImpactOptions | null): Promise<ImpactResult>
+
+/**
  * Like `change`, on a text in memory. `text` is the edited text if every edit matched, and
  * otherwise the one that was given.
  */
@@ -65,11 +74,17 @@ export interface BudgetUsed {
  */
 export declare function change(request: ChangeRequest): Promise<ChangeResponse>
 
+export interface ChangedDependency {
+  path: string
+  /** The listed files that import it. */
+  importedBy: Array<string>
+}
+
 export interface ChangedFile {
   path: string
-  /** A renamed file is one deleted and one added. */
-  status: 'added' | 'modified' | 'deleted'
-  sources: Array<'unstaged' | 'staged' | 'untracked' | 'branch'>
+  /** A renamed file is one deleted and one added. Only a dependent is `unchanged`. */
+  status: 'added' | 'modified' | 'deleted' | 'unchanged'
+  sources: Array<'unstaged' | 'staged' | 'untracked' | 'branch' | 'dependent'>
 }
 
 /**
@@ -92,6 +107,10 @@ export interface ChangedOptions {
   globs?: Array<string>
   /** Default: false. A tool is never given a deleted file. */
   includeDeleted?: boolean
+  /** Also the files that import a changed one, directly or not. Throws if that cannot be known in time. */
+  dependents?: boolean
+  /** How long their import graph may take. Default: 30000. */
+  maxImpactTimeMs?: number
 }
 
 export interface ChangedResult {
@@ -128,6 +147,8 @@ export interface ChangeResponse {
   refinement: Refinement
   /** Concrete next steps. */
   guidance: Array<string>
+  /** With `includeImpact`, for the files of the edits that matched. */
+  impact?: ImpactResult
 }
 
 /**
@@ -164,6 +185,10 @@ export interface CheckOptions {
   ignore?: Array<string>
   /** Add each overlap's commits and line counts. */
   explain?: boolean
+  /** Also look for changed files that the listed files import directly. */
+  includeDependencies?: boolean
+  /** How long their import graph may take. Default: 30000. */
+  maxImpactTimeMs?: number
 }
 
 /** Removes this package's expired entries, and nothing else. Returns how many. */
@@ -183,6 +208,14 @@ export declare function computeExtractionHashFromJson(text: string): string
 export interface CwdOptions {
   /** Where relative paths start. Default: the current directory. */
   cwd?: string
+}
+
+export interface Dependent {
+  path: string
+  /** 1 for a direct importer. */
+  depth: number
+  /** The file that it imports on the way. */
+  via: string
 }
 
 export interface DesignChangeInfo {
@@ -314,6 +347,49 @@ export declare function handleDesignChange(taskState: string | null | undefined,
 /** Whether two hashes differ. With no old hash, nothing has changed. */
 export declare function hasDesignChanged(oldHash: string | null | undefined, newHash: string): boolean
 
+export interface Hotspot {
+  path: string
+  /** The files that import it directly. */
+  importers: number
+  /** How many of the last 500 commits changed it. */
+  commits: number
+}
+
+export interface ImpactOptions {
+  /** Where the files' paths start. Default: the current directory. */
+  cwd?: string
+  /** 1 gives the direct importers only. Default: no limit. */
+  maxDepth?: number
+  /** Default: 30000. */
+  maxImpactTimeMs?: number
+}
+
+export interface ImpactResult {
+  /** The files that were asked about. All paths are relative to the repository's root. */
+  files: Array<string>
+  /** Nearest first, without the files themselves. */
+  dependents: Array<Dependent>
+  /** The other files of each affected Go package, which need no import. */
+  packageFiles: Array<string>
+  /** The test files among the dependents. */
+  tests: Array<string>
+  hotspots: Array<Hotspot>
+  risk: 'low' | 'medium' | 'high'
+  /** In the whole project, since any of them could hide a dependent. Those of affected files come first. */
+  unresolved: Array<UnresolvedImport>
+  /** Files in another language, or unknown ones. They may have dependents that are not listed. */
+  notAnalysed: Array<string>
+  degraded: boolean
+  guidance: Array<string>
+  stats: ImpactStats
+}
+
+export interface ImpactStats {
+  sourceFiles: number
+  /** Those that were not in the cache. */
+  parsed: number
+}
+
 /** Removes a URL's entry. Returns whether there was one. */
 export declare function invalidateCache(url: string, cacheDir?: string | null): boolean
 
@@ -344,6 +420,8 @@ export interface ItemResult {
   commitsBehind: number | null
   baseline: Baseline
   overlaps: Array<Overlap>
+  /** With `includeDependencies`. They raise `none` to `info`, and never cause a warning. */
+  changedDependencies?: Array<ChangedDependency>
   notes: Array<Note>
 }
 
@@ -467,6 +545,14 @@ export interface ToolOptions {
   dryRun?: boolean
   /** Restore the strays that were clean before the run, keeping a copy of the tool's version. */
   revertStrays?: boolean
+}
+
+export interface UnresolvedImport {
+  /** The importing file. */
+  path: string
+  /** Empty when the whole file is in doubt. */
+  specifier: string
+  reason: 'not-found' | 'computed' | 'syntax-error' | 'unreadable'
 }
 
 /** The version of this package. */

@@ -58,6 +58,7 @@ exports.formatStaleness = binding.formatStaleness;
 exports.changedFiles = binding.changedFiles;
 exports.change = binding.change;
 exports.applyEdits = binding.applyEdits;
+exports.analyzeImpact = binding.analyzeImpact;
 exports.computeExtractionHashFromJson = binding.computeExtractionHashFromJson;
 exports.isCacheExpired = binding.isCacheExpired;
 exports.hasDesignChanged = binding.hasDesignChanged;

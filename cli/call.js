@@ -23,6 +23,7 @@ class Call {
     this.literalOperands = dashes < 0 ? 0 : tokens.length - dashes - 1;
     this.cwd = this.text('cwd');
     const format = this.choice('format', [...formats, 'json']);
+    this.format = format;
     this.json = this.has('json') || format === 'json';
     /** @type {import('../index').FormatOptions} */
     this.style = { color: this.colorFor(process.stdout), format: format === 'markdown' ? format : 'text' };

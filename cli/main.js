@@ -23,7 +23,7 @@ const EXIT_ERROR = 2;
  * @property {(call: import('./call').Call) => number | Promise<number>} run Returns the exit code.
  */
 
-const COMMANDS = ['check', 'scan', 'accept', 'files', 'changed', 'run', 'design', 'change'];
+const COMMANDS = ['check', 'scan', 'accept', 'files', 'changed', 'run', 'design', 'change', 'impact'];
 
 /** @type {Record<string, Flag>} */
 const COMMON_FLAGS = {

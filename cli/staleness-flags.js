@@ -9,6 +9,7 @@ const FLAGS = {
   'warn-at': { value: 'files', help: 'Warn from this many changed files (default 4)' },
   ignore: { value: 'glob', multiple: true, help: 'Paths that never count; repeat for more' },
   explain: { help: "Show each file's commits and line counts" },
+  deps: { help: 'Also look for changed files that the listed files import' },
   'fail-on': { value: 'info|warning|never', help: 'The lowest severity that exits 1 (default warning)' },
   format: { value: 'text|markdown', help: 'markdown suits a pull request comment' },
 };
@@ -27,6 +28,7 @@ function checkOptions(call) {
     warnAt: call.wholeNumber('warn-at', 1),
     ignore: call.list('ignore'),
     explain: call.has('explain'),
+    includeDependencies: call.has('deps'),
   };
 }
 

@@ -1,7 +1,7 @@
 //! The Rust core of `blast-radius-native`.
 //!
-//! Imports point one way: `node` → the features → `plan` → `git`, `disk` → `glob`, `text`,
-//! `error`. No feature imports another.
+//! Imports point one way: `node` → the features (`staleness`, `scope`, `design`, `edit`) →
+//! `plan`, `impact` → `git`, `disk` → the single-file modules. No feature imports another.
 //!
 //! Invariants:
 //! - Paths in results are relative to the repository's root and use forward slashes.
@@ -19,6 +19,7 @@ mod edit;
 mod error;
 mod git;
 mod glob;
+mod impact;
 mod node;
 mod parallel;
 mod plan;

@@ -4,6 +4,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+/// The stack of every helper. Parsers recurse, and only the part that is used costs memory.
+pub const DEEP_STACK: usize = 64 << 20;
+
 /// The results in the order of `jobs`. The calling thread takes part.
 pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sync) -> Vec<Done> {
     if jobs.len() < 2 {
@@ -16,7 +19,7 @@ pub fn map<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> Done + Sy
     };
     let mut done = thread::scope(|scope| {
         // If the system refuses a thread, the others do its share.
-        let start = |_| thread::Builder::new().spawn_scoped(scope, take_jobs).ok();
+        let start = |_| thread::Builder::new().stack_size(DEEP_STACK + (1 << 20)).spawn_scoped(scope, take_jobs).ok();
         let helpers: Vec<_> = (1..cores().min(jobs.len())).filter_map(start).collect();
         let mut done = take_jobs();
         for helper in helpers {
@@ -35,6 +38,11 @@ pub fn both<A: Send, B>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B
         let second = second();
         (helper.map_or_else(|_| first(), finish), second)
     })
+}
+
+/// Runs a job on a thread with room for `bytes` of stack, and waits for it.
+pub fn with_stack<Done: Send>(bytes: usize, job: impl FnOnce() -> Done + Send) -> std::io::Result<Done> {
+    thread::scope(|scope| thread::Builder::new().stack_size(bytes + (1 << 20)).spawn_scoped(scope, job).map(finish))
 }
 
 fn finish<Done>(helper: thread::ScopedJoinHandle<Done>) -> Done {

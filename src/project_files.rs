@@ -15,14 +15,15 @@ pub fn list(folder: &Path, deadline: &Deadline) -> Result<Vec<String>, OutOfTime
     from_git.filter(|files| !files.is_empty()).map_or_else(|| walk(folder, deadline), Ok)
 }
 
-fn walk(folder: &Path, deadline: &Deadline) -> Result<Vec<String>, OutOfTime> {
+/// Like [`list`], without asking git.
+pub fn walk(folder: &Path, deadline: &Deadline) -> Result<Vec<String>, OutOfTime> {
     let mut builder = ignore::WalkBuilder::new(folder);
     builder
         .hidden(false)
         .parents(false)
         .ignore(false)
         .require_git(false)
-        .filter_entry(|entry| entry.file_name() != ".git");
+        .filter_entry(|entry| entry.file_name() != ".git" && entry.file_name() != "node_modules");
     let mut files = Vec::new();
     for entry in builder.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())) {
         deadline.check()?;

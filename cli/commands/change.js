@@ -30,7 +30,10 @@ module.exports = {
   usage: 'change [request.json]',
   summary: 'Preview or apply the search-and-replace edits of a JSON request',
   operands: [0, 1],
-  flags: { apply: { help: 'Write the files. Without it nothing is written, whatever the request says' } },
+  flags: {
+    apply: { help: 'Write the files. Without it nothing is written, whatever the request says' },
+    impact: { help: 'Also show what imports the edited files' },
+  },
   examples: [
     'change request.json --apply',
     `change --json <<< '{"targetPath": "a.js", "edits": [{"targetString": "old", "replacementString": "new"}]}'`,
@@ -40,14 +43,22 @@ module.exports = {
   async run(call) {
     const request = await readRequest(call);
     const cwd = typeof request.cwd === 'string' ? call.path(request.cwd) : (request.cwd ?? call.cwd);
-    const response = await native.change({ ...request, cwd, dryRun: !call.has('apply') });
+    const response = await native.change({
+      ...request,
+      cwd,
+      dryRun: !call.has('apply'),
+      includeImpact: call.has('impact') || request.includeImpact,
+    });
     // Piped without colour, the diff stays exact for `git apply`.
     const isForReading = process.stdout.isTTY || call.style.color;
     call.print(response, () =>
       isForReading ? native.formatDiff(response.diff, call.style) : response.diff.slice(0, -1),
     );
-    if (!call.json)
-      process.stderr.write(`${native.formatChange(response, { color: call.colorFor(process.stderr) })}\n`);
+    const style = { color: call.colorFor(process.stderr) };
+    const impact = response.impact
+      ? `${native.formatImpact({ ...response.impact, guidance: [] }, false, style)}\n`
+      : '';
+    if (!call.json) process.stderr.write(`${impact}${native.formatChange(response, style)}\n`);
     return Number(response.edits.some((edit) => edit.outcome !== 'matched'));
   },
 };

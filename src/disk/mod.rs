@@ -54,6 +54,12 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     dunce::canonicalize(path).map_err(|error| Error::reading(path, &error))
 }
 
+/// Like [`real_path`], for a path whose end may not exist.
+pub fn resolve(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|above| Some((real_path(above).ok()?, path.strip_prefix(above).ok()?)));
+    resolved.map_or_else(|| path.to_owned(), |(real, rest)| rest.components().fold(real, |path, part| path.join(part)))
+}
+
 /// The real path of `cwd`, or of the process's own directory.
 pub fn working_directory(cwd: Option<&Path>) -> Result<PathBuf> {
     let directory = real_path(cwd.filter(|cwd| !cwd.as_os_str().is_empty()).unwrap_or(Path::new(".")))?;

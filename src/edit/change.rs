@@ -11,6 +11,7 @@ use crate::deadline::{Deadline, OutOfTime};
 use crate::digest;
 use crate::disk::{self, Lock};
 use crate::error::{Error, Result};
+use crate::impact;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -19,6 +20,7 @@ pub struct ChangeRequest {
     pub cwd: Option<PathBuf>,
     pub edits: Vec<Edit>,
     pub dry_run: bool,
+    pub include_impact: bool,
     pub budget: Budget,
 }
 
@@ -80,6 +82,17 @@ pub fn change(request: &ChangeRequest) -> Result<Response> {
     let changed: Vec<&OpenFile> = files.values().flatten().filter(|file| file.draft.is_changed()).collect();
     let mut response =
         respond(reports, changed.iter().map(|file| (file.path.relative.as_str(), &file.draft)), budget, &deadline);
+    // Before writing, so that an apply finds the graph of its dry run in the cache.
+    if request.include_impact {
+        let files = response
+            .edits
+            .iter()
+            .filter(|edit| edit.is_matched())
+            .filter_map(|edit| edit.path.clone())
+            .collect::<Vec<_>>();
+        let question = impact::Request { files, cwd: Some(cwd), max_depth: u32::MAX, time_ms: budget.impact_time_ms };
+        response.impact = (!question.files.is_empty()).then(|| impact::analyze(&question));
+    }
     if !request.dry_run && response.all_matched() {
         match commit::write_all(&changed) {
             Ok(()) => response.applied = true,
@@ -151,5 +164,5 @@ fn respond<'a>(
     for (path, draft) in drafts {
         diff.add_file(path, &draft.original, draft.text(), &draft.regions);
     }
-    Response { edits, applied: false, diff: diff.text, diff_is_cut: diff.is_cut, budget, parse_time_ms }
+    Response { edits, applied: false, impact: None, diff: diff.text, diff_is_cut: diff.is_cut, budget, parse_time_ms }
 }

@@ -16,12 +16,7 @@ pub struct SafePath {
 
 impl SafePath {
     pub fn new(cwd: &Path, written: &str) -> Result<Self> {
-        let joined = cwd.join(written);
-        // A file that does not exist is still judged by the part of its path that does.
-        let resolved =
-            joined.ancestors().find_map(|above| Some((disk::real_path(above).ok()?, joined.strip_prefix(above).ok()?)));
-        let absolute =
-            resolved.map_or(joined.clone(), |(real, rest)| rest.components().fold(real, |path, part| path.join(part)));
+        let absolute = disk::resolve(&cwd.join(written));
         let relative = disk::relative_to(cwd, &absolute).ok_or_else(|| {
             Error::new(
                 "OUTSIDE_CWD",

@@ -1,7 +1,8 @@
 //! What became of each edit, and what the caller should do next.
 
 use super::request::Budget;
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::impact::Analysis;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -116,6 +117,8 @@ pub struct Response {
     pub diff_is_cut: bool,
     pub budget: Budget,
     pub parse_time_ms: f64,
+    /// On request, for the files of the edits that matched. Its failure does not undo them.
+    pub impact: Option<Result<Analysis>>,
 }
 
 impl Response {
@@ -124,7 +127,9 @@ impl Response {
     }
 
     fn hit_a_cap(&self) -> bool {
-        self.diff_is_cut || self.edits.iter().any(|edit| edit.outcome == Outcome::BudgetExceeded)
+        let lacks_impact =
+            self.impact.as_ref().is_some_and(|impact| impact.as_ref().map_or(true, |found| found.is_degraded));
+        self.diff_is_cut || lacks_impact || self.edits.iter().any(|edit| edit.outcome == Outcome::BudgetExceeded)
     }
 
     pub fn is_degraded(&self) -> bool {
@@ -141,6 +146,9 @@ impl Response {
 
     /// The deepest stage that any edit reached, and why it went that far or stopped there.
     pub fn refinement(&self) -> (&'static str, Option<&'static str>) {
+        if self.impact.is_some() {
+            return ("impact", Some("explicit_opt_in"));
+        }
         let stage = self.edits.iter().filter_map(|edit| edit.stage).max().unwrap_or(Stage::Exact);
         let is_unsure = stage > Stage::Exact || !self.all_matched();
         (stage.name(), if self.hit_a_cap() { Some("budget_exceeded") } else { is_unsure.then_some("low_confidence") })
@@ -163,6 +171,11 @@ impl Response {
                 "No edit was applied, because it is all or nothing. Correct the others and send all of them again."
                     .to_owned(),
             );
+        }
+        match &self.impact {
+            Some(Ok(analysis)) => steps.extend(analysis.guidance.iter().cloned()),
+            Some(Err(error)) => steps.push(format!("The impact is unknown. {error}")),
+            None => {}
         }
         if self.diff_is_cut {
             steps.push(

@@ -89,6 +89,16 @@ impl Repository {
         Ok(touches)
     }
 
+    /// How many of the latest commits changed each path.
+    pub fn recent_changes(&self, commits: usize) -> Result<HashMap<String, usize>> {
+        let mut counts = HashMap::new();
+        let Some(head) = self.head()? else { return Ok(counts) };
+        let log = self.slow_git("log --name-only --no-renames --no-merges --format=").args(PLAIN_LOG);
+        let output = log.args([&format!("--max-count={commits}"), &head.to_string(), "--"]).output()?;
+        fields(&output).for_each(|path| *counts.entry(lossy(path)).or_default() += 1);
+        Ok(counts)
+    }
+
     pub fn graph(&self, head: ObjectId) -> Result<Graph> {
         let output = self.slow_git("rev-list --parents").args([&head.to_string(), "--"]).output()?;
         let parse = |line: &[u8]| line.split(|&byte| byte == b' ').filter_map(ObjectId::parse).collect::<Vec<_>>();

@@ -2,6 +2,7 @@
 
 use super::boundary::{Job, export, read, read_options};
 use super::edit_request::{self, ApplyOptions, ChangeRequest};
+use super::impact::ImpactResult;
 use super::items::or_null;
 use super::reports::FormatOptions;
 use crate::edit::{self, Response, report};
@@ -83,6 +84,8 @@ pub struct ChangeResponse {
     pub refinement: Refinement,
     /// Concrete next steps.
     pub guidance: Vec<String>,
+    /// With `includeImpact`, for the files of the edits that matched.
+    pub impact: Option<ImpactResult>,
 }
 
 impl From<edit::EditReport> for EditResult {
@@ -115,7 +118,7 @@ impl From<Response> for ChangeResponse {
             normalization_levels: response.edits.iter().map(|edit| edit.level).max().unwrap_or(0),
             diff_bytes: response.diff.len() as u32,
             parse_time_ms: response.parse_time_ms,
-            impact_time_ms: 0.0,
+            impact_time_ms: response.impact.iter().flatten().map(|analysis| analysis.time_ms).next().unwrap_or(0.0),
         };
         Self {
             status: response.status(),
@@ -131,6 +134,7 @@ impl From<Response> for ChangeResponse {
                 max_impact_time_ms: caps.impact_time_ms,
                 used,
             },
+            impact: response.impact.and_then(Result::ok).map(ImpactResult::from),
             diff: response.diff,
             diff_truncated: response.diff_is_cut,
             edits: response.edits.into_iter().map(EditResult::from).collect(),
@@ -147,7 +151,7 @@ impl From<Response> for ChangeResponse {
 /// ```
 #[napi(catch_unwind, ts_args_type = "request: ChangeRequest", ts_return_type = "Promise<ChangeResponse>")]
 pub fn change(env: &Env, request: Unknown) -> AsyncTask<Job<ChangeResponse>> {
-    Job::start(env, ChangeRequest::read(request), |(request, _)| edit::change(&request).map(ChangeResponse::from))
+    Job::start(env, ChangeRequest::read(request), |request| edit::change(&request).map(ChangeResponse::from))
 }
 
 /// Like `change`, on a text in memory. `text` is the edited text if every edit matched, and

@@ -123,8 +123,7 @@ pub fn edits(list: Value, default_path: Option<&str>) -> Result<Vec<edit::Edit>>
 }
 
 impl ChangeRequest {
-    /// The request, and whether it asks for impact.
-    pub(super) fn read(request: Unknown) -> Result<(edit::ChangeRequest, bool)> {
+    pub(super) fn read(request: Unknown) -> Result<edit::ChangeRequest> {
         let members: BTreeMap<String, Value> = read(request, "request")?;
         refuse_misspelled(
             members.keys(),
@@ -134,10 +133,13 @@ impl ChangeRequest {
         let request: Self = super::boundary::from_json(members.into_iter().collect(), "request")?;
         let edits = edits(request.edits, request.target_path.as_deref())?;
         let (cwd, dry_run) = (request.cwd.map(Into::into), request.dry_run.unwrap_or(true));
-        Ok((
-            edit::ChangeRequest { cwd, edits, dry_run, budget: budget(request.budget)? },
-            request.include_impact.unwrap_or(false),
-        ))
+        Ok(edit::ChangeRequest {
+            cwd,
+            edits,
+            dry_run,
+            include_impact: request.include_impact.unwrap_or(false),
+            budget: budget(request.budget)?,
+        })
     }
 }
 

@@ -28,6 +28,10 @@ pub struct CheckOptions {
     pub ignore: Option<Vec<String>>,
     /// Add each overlap's commits and line counts.
     pub explain: Option<bool>,
+    /// Also look for changed files that the listed files import directly.
+    pub include_dependencies: Option<bool>,
+    /// How long their import graph may take. Default: 30000.
+    pub max_impact_time_ms: Option<f64>,
 }
 
 impl CheckOptions {
@@ -40,6 +44,10 @@ impl CheckOptions {
             warn_at: WarnAt::new(options.warn_at)?,
             ignore: GlobList::new(&options.ignore.unwrap_or_default())?,
             explain: options.explain.unwrap_or(false),
+            impact_time_ms: options
+                .include_dependencies
+                .unwrap_or(false)
+                .then_some(super::impact::time_limit(options.max_impact_time_ms)?),
         })
     }
 }
@@ -102,6 +110,13 @@ pub struct Overlap {
 }
 
 #[napi(object, object_from_js = false)]
+pub struct ChangedDependency {
+    pub path: String,
+    /// The listed files that import it.
+    pub imported_by: Vec<String>,
+}
+
+#[napi(object, object_from_js = false)]
 pub struct ItemResult {
     /// In a scan: the item, relative to `cwd`.
     pub path: Option<String>,
@@ -120,6 +135,8 @@ pub struct ItemResult {
     pub commits_behind: Either<u32, Null>,
     pub baseline: Baseline,
     pub overlaps: Vec<Overlap>,
+    /// With `includeDependencies`. They raise `none` to `info`, and never cause a warning.
+    pub changed_dependencies: Option<Vec<ChangedDependency>>,
     pub notes: Vec<Note>,
 }
 
@@ -143,6 +160,12 @@ impl ItemResult {
                 is_ancestor: report.distance.map(|distance| distance.is_ancestor),
             },
             overlaps: report.overlaps.into_iter().map(Overlap::from).collect(),
+            changed_dependencies: report.dependencies.map(|found| {
+                found
+                    .into_iter()
+                    .map(|found| ChangedDependency { path: found.path, imported_by: found.imported_by })
+                    .collect()
+            }),
             notes: notes(report.notes),
         }
     }

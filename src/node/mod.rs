@@ -9,6 +9,7 @@ mod design_cache;
 mod drop_in;
 mod edit;
 mod edit_request;
+mod impact;
 mod input;
 mod items;
 mod reports;

@@ -30,6 +30,10 @@ pub struct ChangedOptions {
     pub globs: Option<Vec<String>>,
     /// Default: false. A tool is never given a deleted file.
     pub include_deleted: Option<bool>,
+    /// Also the files that import a changed one, directly or not. Throws if that cannot be known in time.
+    pub dependents: Option<bool>,
+    /// How long their import graph may take. Default: 30000.
+    pub max_impact_time_ms: Option<f64>,
 }
 
 impl ChangedOptions {
@@ -47,6 +51,10 @@ impl ChangedOptions {
             include: options.include.unwrap_or(Source::ALL.to_vec()),
             globs: GlobList::new(&options.globs.unwrap_or_default())?,
             include_deleted: options.include_deleted.unwrap_or(false),
+            impact_time_ms: options
+                .dependents
+                .unwrap_or(false)
+                .then_some(super::impact::time_limit(options.max_impact_time_ms)?),
         })
     }
 }
@@ -54,10 +62,10 @@ impl ChangedOptions {
 #[napi(object, object_from_js = false)]
 pub struct ChangedFile {
     pub path: String,
-    /// A renamed file is one deleted and one added.
-    #[napi(ts_type = "'added' | 'modified' | 'deleted'")]
+    /// A renamed file is one deleted and one added. Only a dependent is `unchanged`.
+    #[napi(ts_type = "'added' | 'modified' | 'deleted' | 'unchanged'")]
     pub status: &'static str,
-    #[napi(ts_type = "Array<'unstaged' | 'staged' | 'untracked' | 'branch'>")]
+    #[napi(ts_type = "Array<'unstaged' | 'staged' | 'untracked' | 'branch' | 'dependent'>")]
     pub sources: Vec<&'static str>,
 }
 
@@ -80,10 +88,10 @@ pub struct ChangedResult {
 pub fn changed_files(env: &Env, options: Option<Unknown>) -> napi::Result<ChangedResult> {
     export(env, || {
         let scope::ChangedSet { files, base, notes: remarks, .. } =
-            scope::changed_files(&ChangedOptions::read(options)?)?;
+            scope::changed_files(ChangedOptions::read(options)?)?;
         let files = files.into_iter().map(|file| ChangedFile {
             path: file.path,
-            status: file.status.name(),
+            status: if file.sources == [Source::Dependent] { "unchanged" } else { file.status.name() },
             sources: file.sources.into_iter().map(Source::name).collect(),
         });
         let merge_base = base.as_ref().map(|base| base.merge_base.to_string());

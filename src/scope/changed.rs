@@ -1,6 +1,8 @@
 //! The changed set: what is unstaged, staged, untracked or committed on this branch.
 
 use super::base::{self, Base};
+use super::config::Config;
+use super::dependents;
 use crate::error::{Note, Result};
 use crate::git::{Change, ChangeKind, ObjectId, Repository, StatusEntry};
 use crate::glob::GlobList;
@@ -19,6 +21,9 @@ pub enum Source {
     Staged,
     Untracked,
     Branch,
+    /// It imports a changed file.
+    #[serde(skip)]
+    Dependent,
 }
 
 impl Source {
@@ -30,6 +35,7 @@ impl Source {
             Self::Staged => "staged",
             Self::Untracked => "untracked",
             Self::Branch => "branch",
+            Self::Dependent => "dependent",
         }
     }
 }
@@ -40,6 +46,8 @@ pub struct Selection {
     pub include: Vec<Source>,
     pub globs: GlobList,
     pub include_deleted: bool,
+    /// Set when dependents are asked for: how long their graph may take.
+    pub impact_time_ms: Option<f64>,
 }
 
 #[derive(Debug, Clone)]
@@ -58,9 +66,13 @@ pub struct ChangedSet {
     pub has_commits: bool,
 }
 
-pub fn changed_files(selection: &Selection) -> Result<ChangedSet> {
-    let repository = Repository::open(&disk::working_directory(selection.cwd.as_deref())?)?;
-    Ok(changed_in(&repository, selection)?.0)
+pub fn changed_files(mut selection: Selection) -> Result<ChangedSet> {
+    let cwd = disk::working_directory(selection.cwd.as_deref())?;
+    let repository = Repository::open(&cwd)?;
+    if selection.base.is_none() {
+        selection.base = Config::find(&cwd, repository.root())?.and_then(|config| config.base);
+    }
+    Ok(changed_in(&repository, &selection)?.0)
 }
 
 /// Also gives the status that the set was made from.
@@ -96,14 +108,23 @@ pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Resu
         }
     }
 
+    // Before the globs apply: a test that matches them may import a changed file that does not.
+    candidates.retain(|_, found| !found.sources.is_empty());
+    let widen = |time_ms| {
+        dependents::of(repository, &candidates.keys().map(|&path| path.to_owned()).collect::<Vec<_>>(), time_ms)
+    };
+    let (dependents, graph_notes) = selection.impact_time_ms.map(widen).transpose()?.unwrap_or_default();
+    for path in dependents.iter().filter(|path| !conflicted.contains(path)) {
+        candidates.entry(path).or_default().sources.push(Source::Dependent);
+    }
+
     let is_selected = |path: &str| selection.globs.selects(path, repository.prefix());
-    let candidates: Vec<_> =
-        candidates.into_iter().filter(|(path, found)| !found.sources.is_empty() && is_selected(path)).collect();
+    let candidates: Vec<_> = candidates.into_iter().filter(|(path, _)| is_selected(path)).collect();
     let (mut files, mut notes) = on_disk(repository, &candidates);
     files.retain(|file| selection.include_deleted || file.status != ChangeKind::Deleted);
     conflicted.retain(|path| is_selected(path));
     partly_staged.retain(|path| is_selected(path));
-    notes.extend(branch.note);
+    notes.extend(branch.note.into_iter().chain(graph_notes));
     notes.extend(about("conflicted", "Left out, with merge conflicts", &conflicted, "Resolve and stage them."));
     notes.extend(about(
         "partly-staged",

@@ -7,6 +7,7 @@ mod base;
 mod batches;
 mod changed;
 mod config;
+mod dependents;
 mod plan;
 mod program;
 pub mod report;

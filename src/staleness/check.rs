@@ -2,11 +2,12 @@
 
 use super::baseline::{self, Baseline, Source, UNKNOWN_REVISION};
 use super::changes::{self, Changed, Version};
+use super::dependencies::{self, ChangedDependency};
 use super::item::{self, Item};
 use super::notes;
 use super::overlap::{self, Overlap};
 use super::session::Session;
-use super::verdict::{FallbackReason, Verdict, WarnAt};
+use super::verdict::{FallbackReason, Severity, Verdict, WarnAt};
 use crate::disk::{self, Encoding};
 use crate::error::{Note, Result};
 use crate::git::{Distance, ObjectId};
@@ -21,6 +22,8 @@ pub struct CheckOptions {
     pub warn_at: WarnAt,
     pub ignore: GlobList,
     pub explain: bool,
+    /// Set when dependencies are asked for: how long their graph may take.
+    pub impact_time_ms: Option<f64>,
 }
 
 pub struct ItemReport {
@@ -32,6 +35,7 @@ pub struct ItemReport {
     pub source: Source,
     pub distance: Option<Distance>,
     pub overlaps: Vec<Overlap>,
+    pub dependencies: Option<Vec<ChangedDependency>>,
     pub notes: Vec<Note>,
 }
 
@@ -66,6 +70,7 @@ pub(super) fn check(item: &Item, session: &Result<Session>, options: &CheckOptio
         source,
         distance: None,
         overlaps: Vec::new(),
+        dependencies: options.impact_time_ms.map(|_| Vec::new()),
         notes,
     };
     match session.as_ref().map_err(Clone::clone).and_then(|session| report.compare(session, item, entries, options)) {
@@ -108,7 +113,15 @@ impl ItemReport {
         // Ticking a box or accepting a plan does not make it stale, even if it lists its own folder.
         self.overlaps.retain(|overlap| !own_files.contains(&overlap.path));
         let paths = self.overlaps.iter().map(|overlap| overlap.path.clone()).collect();
-        let verdict = Verdict::new(paths, changes.len(), entries.len(), options.warn_at);
+        let mut verdict = Verdict::new(paths, changes.len(), entries.len(), options.warn_at);
+        if let Some(time_ms) = options.impact_time_ms.filter(|_| !changes.is_empty()) {
+            let project = session.project(time_ms)?;
+            let found = self.dependencies.insert(dependencies::find(session, project, commit, entries, &changes)?);
+            if !found.is_empty() || project.pending > 0 {
+                verdict.severity = verdict.severity.max(Severity::Info);
+            }
+            self.notes.extend(project.incomplete().map(Note::from));
+        }
         self.verdict = if is_trusted { verdict } else { verdict.distrusted(FallbackReason::GitDiffFailed) };
         Ok(())
     }

@@ -204,14 +204,11 @@ impl Pattern {
 pub fn inside_repository(path: &str, repository: &Repository) -> Option<String> {
     let has_drive = path.as_bytes().get(1) == Some(&b':');
     let absolute = std::path::PathBuf::from(if has_drive { path.to_owned() } else { format!("/{path}") });
-    let here = absolute
-        .ancestors()
-        .find_map(|above| Some(disk::real_path(above).ok()?.join(absolute.strip_prefix(above).ok()?)));
     let in_other_clone = || {
         let name = repository.root().file_name()?.to_str()?;
         is_machine_path(path).then(|| path.split_once(&format!("/{name}/")))?.map(|(_, inside)| inside.to_owned())
     };
-    let inside = here.and_then(|here| disk::relative_to(repository.root(), &here)).filter(|inside| !inside.is_empty());
+    let inside = disk::relative_to(repository.root(), &disk::resolve(&absolute)).filter(|inside| !inside.is_empty());
     // With the repository in `/app`, `/app/a.js` may as well be written from the repository's root.
     let is_from_root = || repository.root().join(path).exists();
     inside.or_else(in_other_clone).filter(|_| !is_from_root())

@@ -7,6 +7,7 @@ mod accept;
 mod baseline;
 mod changes;
 mod check;
+mod dependencies;
 pub mod drop_in;
 mod item;
 mod matching;

@@ -1,5 +1,6 @@
 //! Words results for people. Takes them as callers hold them, so a drop-in result works too.
 
+use super::dependencies::ChangedDependency;
 use super::overlap::Overlap;
 use super::verdict::{FallbackReason, Severity};
 use crate::error::Note;
@@ -23,6 +24,7 @@ pub struct Outcome {
     error: Option<Failure>,
     overlapping_files: Vec<String>,
     overlaps: Vec<Overlap>,
+    changed_dependencies: Vec<ChangedDependency>,
     blast_radius_file_count: usize,
     original_hash: Value,
     current_hash: Value,
@@ -56,6 +58,9 @@ pub fn staleness(outcome: &Outcome, name: Option<&str>, style: Style) -> String 
     let hashes = format!("Analyzed at {from}, now at {}{behind}.", short_hash(&outcome.current_hash, style));
     let label = |text: &str| style.paint(tone(severity), text);
     let mut parts = match severity {
+        Severity::Info if outcome.overlapping_files.is_empty() => {
+            vec![format!("{} no file listed in {subject} changed.", label("Note:"))]
+        }
         Severity::Info => {
             vec![format!("{} {changed} listed in {subject} changed since it was written.", label("Note:"))]
         }
@@ -75,7 +80,11 @@ pub fn staleness(outcome: &Outcome, name: Option<&str>, style: Style) -> String 
             parts
         }
     };
-    parts.extend([files(outcome, style), notes(&outcome.notes, style)]);
+    parts.extend([
+        files(outcome, style),
+        dependencies(&outcome.changed_dependencies, style),
+        notes(&outcome.notes, style),
+    ]);
     if severity != Severity::Info {
         let gap = if style == Style::Markdown { "What next?\n\n" } else { "\n" };
         parts.push(format!("{gap}{}", MENU.map(|choice| style.bullet(0, choice)).join("\n")));
@@ -126,6 +135,7 @@ fn detail(item: &Outcome, style: Style) -> String {
     parts.extend(
         item.overlapping_files.len().checked_sub(2).filter(|&more| more > 0).map(|more| format!("{more} more")),
     );
+    parts.extend(item.changed_dependencies.first().map(|found| format!("imports {}", style.code(&found.path))));
     parts.extend(item.notes.iter().map(|note| style.paint(Tone::Quiet, &style.text(&note.code))));
     parts.dedup();
     parts.join(", ")
@@ -137,6 +147,15 @@ fn files(outcome: &Outcome, style: Style) -> String {
         false => outcome.overlaps.iter().flat_map(|overlap| overlap_lines(overlap, style)).collect(),
     };
     lines.join("\n")
+}
+
+fn dependencies(changed: &[ChangedDependency], style: Style) -> String {
+    let line = |found: &ChangedDependency| {
+        let importers: Vec<String> = found.imported_by.iter().map(|path| style.code(path)).collect();
+        style.bullet(0, &format!("{} (imported by {})", style.code(&found.path), importers.join(", ")))
+    };
+    let heading = if changed.is_empty() { "" } else { "Changed files that the listed files import:" };
+    paragraphs(vec![heading.to_owned(), changed.iter().map(line).collect::<Vec<_>>().join("\n")], style)
 }
 
 fn overlap_lines(overlap: &Overlap, style: Style) -> Vec<String> {

@@ -5,6 +5,7 @@ use super::renames::Fingerprints;
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::git::{Distance, Graph, ObjectId, Repository, StatusEntry};
+use crate::impact::Project;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -14,6 +15,7 @@ pub struct Session {
     pub fingerprints: Fingerprints,
     status: OnceLock<Result<Vec<StatusEntry>>>,
     graph: Option<Graph>,
+    project: OnceLock<Result<Project>>,
 }
 
 impl Session {
@@ -33,7 +35,14 @@ impl Session {
                 "Make a first commit.",
             )
         })?;
-        Ok(Self { repository, head, fingerprints: Fingerprints::default(), status: OnceLock::new(), graph: None })
+        Ok(Self {
+            repository,
+            head,
+            fingerprints: Fingerprints::default(),
+            status: OnceLock::new(),
+            graph: None,
+            project: OnceLock::new(),
+        })
     }
 
     pub fn for_item(item: &Item, cwd: Option<&Path>) -> Result<Self> {
@@ -48,6 +57,10 @@ impl Session {
 
     pub fn status(&self) -> Result<&[StatusEntry]> {
         self.status.get_or_init(|| self.repository.status()).as_deref().map_err(Clone::clone)
+    }
+
+    pub fn project(&self, time_ms: f64) -> Result<&Project> {
+        self.project.get_or_init(|| Project::around(self.repository.root(), time_ms)).as_ref().map_err(Clone::clone)
     }
 
     pub fn distance(&self, baseline: ObjectId) -> Result<Distance> {

@@ -1,0 +1,30 @@
+'use strict';
+const native = require('../../js/native');
+const { warn } = require('../terminal');
+
+/** @type {import('../main').Command} */
+module.exports = {
+  usage: 'impact <files...>',
+  summary: 'Show what imports these files, directly or through others',
+  operands: [1, Infinity],
+  flags: {
+    'max-depth': { value: 'levels', help: '1 shows the direct importers only' },
+    'max-impact-time': { value: 'ms', help: 'How long the import graph may take (default 30000)' },
+    format: { value: 'text|mermaid', help: 'A tree, or a Mermaid chart' },
+  },
+  examples: ['impact src/cart.ts', 'impact src/db --max-depth 1 --format mermaid'],
+  exits: '0 on success, 1 if time ran out and the answer is incomplete, 2 on error',
+
+  async run(call) {
+    const options = {
+      cwd: call.cwd,
+      maxDepth: call.wholeNumber('max-depth'),
+      maxImpactTimeMs: call.wholeNumber('max-impact-time'),
+    };
+    const result = await native.analyzeImpact(call.operands, options);
+    const asMermaid = call.format === 'mermaid';
+    call.print(result, () => native.formatImpact(result, asMermaid, call.style));
+    if (asMermaid) result.guidance.forEach(warn);
+    return Number(result.degraded);
+  },
+};

@@ -1,0 +1,182 @@
+//! What a change to some files reaches, and how risky that is.
+
+use super::graph::{Dependent, Graph, Unresolved};
+use super::parse::Language;
+use super::project::{Project, file_name};
+use crate::deadline::Deadline;
+use crate::disk;
+use crate::error::{Error, Result};
+use crate::git::Repository;
+use crate::text::count;
+use serde::Deserialize;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// Where the caller sets no limit, a whole answer is worth a wait.
+pub const DEFAULT_TIME_MS: f64 = 30_000.0;
+/// A hotspot has at least this many importers, and this many of the recent commits.
+const HOTSPOT_MINIMUM: usize = 3;
+const RECENT_COMMITS: usize = 500;
+const MAX_UNRESOLVED: usize = 1000;
+
+pub struct Request {
+    pub files: Vec<String>,
+    pub cwd: Option<PathBuf>,
+    pub max_depth: u32,
+    pub time_ms: f64,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Hotspot {
+    pub path: String,
+    pub importers: usize,
+    pub commits: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Analysis {
+    pub files: Vec<String>,
+    pub dependents: Vec<Dependent>,
+    pub package_files: Vec<String>,
+    pub tests: Vec<String>,
+    pub hotspots: Vec<Hotspot>,
+    pub unresolved: Vec<Unresolved>,
+    pub not_analysed: Vec<String>,
+    pub is_degraded: bool,
+    pub guidance: Vec<String>,
+    /// Source files in all, and those that this call had to parse.
+    pub sources: usize,
+    pub parsed: usize,
+    pub time_ms: f64,
+}
+
+pub fn analyze(request: &Request) -> Result<Analysis> {
+    let deadline = Deadline::new(Instant::now(), request.time_ms);
+    let cwd = disk::working_directory(request.cwd.as_deref())?;
+    let project = Project::around(&cwd, request.time_ms)?;
+    let mut files = request.files.iter().map(|file| locate(&project, &cwd, file)).collect::<Result<Vec<_>>>()?.concat();
+    files.sort_unstable();
+    files.dedup();
+    let graph = Graph::new(&project, &files, |_| true);
+    let dependents = graph.dependents(&files, request.max_depth);
+    let affected: Vec<&str> =
+        files.iter().chain(dependents.iter().map(|dependent| &dependent.path)).map(String::as_str).collect();
+
+    let is_unknown =
+        |path: &String| !project.has(path) && !project.root.join(path).exists() && graph.importers_of(path).len() == 0;
+    let not_analysed: Vec<String> =
+        files.iter().filter(|path| Language::of(path).is_none() || is_unknown(path)).cloned().collect();
+    let mut guidance: Vec<String> = project.incomplete().map(|error| error.to_string()).into_iter().collect();
+    guidance.extend(not_analysed.iter().map(|path| match is_unknown(path) {
+        true => format!("{path} was not analysed: it does not exist and nothing imports it. Check the path."),
+        false => format!(
+            "{path} was not analysed: only JavaScript, TypeScript, Python, Rust and Go are. Search for its users."
+        ),
+    }));
+    let hotspots = hotspots(&project, &graph, &affected);
+    guidance.extend(hotspots.as_ref().err().map(|error| format!("Hotspots are unknown. {error}")));
+
+    let is_affected: HashSet<&str> = affected.iter().copied().collect();
+    let mut unresolved = graph.unresolved.clone();
+    unresolved.sort_by_key(|import| !is_affected.contains(import.path.as_str()));
+    if unresolved.len() > MAX_UNRESOLVED {
+        guidance.push(format!("Only {MAX_UNRESOLVED} of {} unresolved imports are listed.", unresolved.len()));
+        unresolved.truncate(MAX_UNRESOLVED);
+    }
+    Ok(Analysis {
+        package_files: graph.package_files(&affected),
+        tests: dependents.iter().map(|dependent| &dependent.path).filter(|path| is_test(path)).cloned().collect(),
+        is_degraded: project.pending > 0 || hotspots.is_err(),
+        hotspots: hotspots.unwrap_or_default(),
+        sources: project.sources.len() + project.pending,
+        parsed: project.parsed,
+        time_ms: deadline.elapsed_ms(),
+        files,
+        dependents,
+        unresolved,
+        not_analysed,
+        guidance,
+    })
+}
+
+impl Analysis {
+    /// What is not fully known is never `low`.
+    pub fn risk(&self) -> &'static str {
+        let is_unsure = self.is_degraded || !self.not_analysed.is_empty();
+        match (self.dependents.len(), self.hotspots.is_empty()) {
+            (20.., _) | (10.., false) => "high",
+            (..5, true) if !is_unsure => "low",
+            _ => "medium",
+        }
+    }
+}
+
+impl Project {
+    /// Why dependents may be missing, if they may.
+    pub fn incomplete(&self) -> Option<Error> {
+        let cause = format!(
+            "Time ran out with {} not parsed, so dependents may be missing.",
+            count(self.pending, "source file")
+        );
+        (self.pending > 0).then(|| {
+            Error::new(
+                "IMPACT_DEGRADED",
+                cause,
+                "What was parsed is kept: run it again, or raise maxImpactTimeMs (--max-impact-time).",
+            )
+        })
+    }
+}
+
+/// The files that a caller's path means. It starts from `cwd`, or from the root, as results do.
+fn locate(project: &Project, cwd: &Path, file: &str) -> Result<Vec<String>> {
+    let base = if !cwd.join(file).exists() && project.has(file) { &project.root } else { cwd };
+    let path = disk::relative_to(&project.root, &disk::resolve(&base.join(file))).ok_or_else(|| {
+        Error::new(
+            "OUTSIDE_PROJECT",
+            format!("{file} is outside {}.", project.root.display()),
+            "Name a file inside it, or set cwd.",
+        )
+    })?;
+    let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+    let beneath: Vec<String> = project
+        .files
+        .iter()
+        .skip(project.files.partition_point(|known| *known < prefix))
+        .take_while(|known| known.starts_with(&prefix))
+        .cloned()
+        .collect();
+    Ok(if beneath.is_empty() { vec![path] } else { beneath })
+}
+
+fn hotspots(project: &Project, graph: &Graph, affected: &[&str]) -> Result<Vec<Hotspot>> {
+    let candidates: Vec<&str> =
+        affected.iter().copied().filter(|path| graph.importers_of(path).len() >= HOTSPOT_MINIMUM).collect();
+    let repository = Repository::open(&project.root)
+        .ok()
+        .filter(|repository| !candidates.is_empty() && repository.prefix().is_empty());
+    let Some(repository) = repository else { return Ok(Vec::new()) };
+    let commits = repository.recent_changes(RECENT_COMMITS)?;
+    let hotspot = |path: &str| Hotspot {
+        path: path.to_owned(),
+        importers: graph.importers_of(path).len(),
+        commits: commits.get(path).copied().unwrap_or(0),
+    };
+    let mut hotspots: Vec<Hotspot> =
+        candidates.into_iter().map(hotspot).filter(|hotspot| hotspot.commits >= HOTSPOT_MINIMUM).collect();
+    hotspots.sort_by_key(|hotspot| std::cmp::Reverse(hotspot.importers * hotspot.commits));
+    Ok(hotspots)
+}
+
+fn is_test(path: &str) -> bool {
+    let name = file_name(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let is_named = [".test", ".spec", "_test", "_tests"].iter().any(|mark| stem.ends_with(mark))
+        || stem.starts_with("test_")
+        || matches!(stem, "test" | "tests");
+    let is_within = |folders: &[&str]| path.split('/').any(|folder| folders.contains(&folder));
+    let is_helper =
+        matches!(stem, "conftest" | "__init__" | "mod") || is_within(&["fixtures", "helpers", "support", "__mocks__"]);
+    is_named || (is_within(&["test", "tests", "__test__", "__tests__"]) && !is_helper)
+}

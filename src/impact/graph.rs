@@ -1,0 +1,118 @@
+//! Who imports whom, and the walk from a file to everything that depends on it.
+
+use super::parse::Import;
+use super::project::{Project, folder_of};
+use super::resolve::{Files, Resolver};
+use crate::parallel;
+use serde::Deserialize;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct Dependent {
+    pub path: String,
+    pub depth: u32,
+    /// The file that it imports on the way.
+    pub via: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unresolved {
+    pub path: String,
+    pub specifier: String,
+    pub reason: &'static str,
+}
+
+pub struct Graph {
+    files: Arc<Files>,
+    /// For each file, those that import it, sorted.
+    importers: Vec<Vec<usize>>,
+    pub unresolved: Vec<Unresolved>,
+}
+
+impl Graph {
+    /// Follows the imports of the files that `is_wanted` picks. Those in `extra` count as existing,
+    /// so that the importers of a deleted file are found.
+    pub fn new(project: &Project, extra: &[String], is_wanted: impl Fn(&str) -> bool) -> Self {
+        let files = Arc::new(Files::new(project, extra));
+        let resolver = Resolver::new(project, Arc::clone(&files));
+        let sources: Vec<_> = project.sources.iter().filter(|source| is_wanted(&source.path)).collect();
+        let resolved = parallel::map(&sources, |source| {
+            let (mut targets, mut unresolved) = (resolver.implied(&source.path), Vec::new());
+            for import in &source.imports {
+                match resolver.targets(&source.path, import) {
+                    Some(found) => targets.extend(found),
+                    None => unresolved.push(Unresolved::new(&source.path, import)),
+                }
+            }
+            targets.sort_unstable();
+            targets.dedup();
+            unresolved.dedup();
+            (files.id(&source.path), targets, unresolved)
+        });
+        let unreadable = project.unreadable.iter().map(|path| Unresolved {
+            path: path.clone(),
+            specifier: String::new(),
+            reason: "unreadable",
+        });
+        let mut graph =
+            Self { importers: vec![Vec::new(); files.paths.len()], files, unresolved: unreadable.collect() };
+        for (importer, targets, unresolved) in resolved {
+            targets
+                .into_iter()
+                .for_each(|target| graph.importers[target].extend(importer.filter(|&importer| importer != target)));
+            graph.unresolved.extend(unresolved);
+        }
+        graph
+    }
+
+    pub fn importers_of(&self, path: &str) -> impl ExactSizeIterator<Item = &str> {
+        let importers = self.files.id(path).map_or(&[][..], |id| &self.importers[id]);
+        importers.iter().map(|&importer| self.files.paths[importer].as_str())
+    }
+
+    /// Nearest first, then by path, without the files themselves.
+    pub fn dependents(&self, paths: &[String], max_depth: u32) -> Vec<Dependent> {
+        let mut level: Vec<usize> = paths.iter().filter_map(|path| self.files.id(path)).collect();
+        let mut seen: HashSet<usize> = level.iter().copied().collect();
+        let (mut dependents, mut depth) = (Vec::new(), 0);
+        while !level.is_empty() && depth < max_depth {
+            depth += 1;
+            let edges = level.iter().flat_map(|&via| self.importers[via].iter().map(move |&importer| (importer, via)));
+            let mut next: Vec<(usize, usize)> = edges.filter(|&(importer, _)| seen.insert(importer)).collect();
+            next.sort_unstable();
+            let name = |id: usize| self.files.paths[id].clone();
+            dependents.extend(next.iter().map(|&(importer, via)| Dependent {
+                path: name(importer),
+                depth,
+                via: name(via),
+            }));
+            level = next.into_iter().map(|(importer, _)| importer).collect();
+        }
+        dependents
+    }
+
+    /// The other files of each Go package among `paths`. They share its names without an import.
+    pub fn package_files(&self, paths: &[&str]) -> Vec<String> {
+        let known: HashSet<&str> = paths.iter().copied().collect();
+        let packages: BTreeSet<&str> =
+            paths.iter().filter(|path| path.ends_with(".go")).map(|path| folder_of(path)).collect();
+        let is_sibling = |path: &&String| {
+            path.ends_with(".go") && packages.contains(folder_of(path)) && !known.contains(path.as_str())
+        };
+        self.files.paths.iter().filter(is_sibling).cloned().collect()
+    }
+}
+
+impl Unresolved {
+    fn new(path: &str, import: &Import) -> Self {
+        let (specifier, reason) = match import {
+            Import::From(module, name) if module.ends_with('.') => (format!("{module}{name}"), "not-found"),
+            Import::Module(name) | Import::From(name, _) | Import::Declares(_, name, _) => (name.clone(), "not-found"),
+            Import::Uses(_, segments) => (segments.join("::"), "not-found"),
+            Import::Computed(text) => (text.clone(), "computed"),
+            Import::SyntaxError => (String::new(), "syntax-error"),
+        };
+        Self { path: path.to_owned(), specifier, reason }
+    }
+}

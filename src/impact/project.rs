@@ -1,0 +1,164 @@
+//! The files of a project and the imports of each, from the cache where it has them.
+
+use super::cache::{Cache, Entry, Stamp};
+use super::parse::{self, Language};
+use crate::deadline::Deadline;
+use crate::disk::{self, Text};
+use crate::error::{Error, Result};
+use crate::git::Repository;
+use crate::{digest, parallel, project_files};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Instant, SystemTime};
+
+const MAX_SOURCE_BYTES: usize = 16 << 20;
+/// Parsed even when the time is up, so that repeated calls always reach the end.
+const MIN_FILES_PARSED: usize = 64;
+/// The rest of the time is for resolving imports.
+const SHARE_FOR_PARSING: f64 = 0.7;
+
+pub struct Project {
+    pub root: PathBuf,
+    /// Every file, of any kind, sorted and relative to `root`.
+    pub files: Vec<String>,
+    /// The source files whose imports are known, sorted.
+    pub(super) sources: Vec<Entry>,
+    /// Source files that are too large or cannot be read.
+    pub(super) unreadable: Vec<String>,
+    /// How many source files were parsed by this call, and how many it had no time for.
+    pub parsed: usize,
+    pub pending: usize,
+}
+
+enum Outcome {
+    Unchanged,
+    Read(Entry),
+    Gone,
+    Unreadable,
+    Pending,
+}
+
+impl Project {
+    /// The repository around `cwd`, or `cwd` itself if git does not see it.
+    pub fn around(cwd: &Path, time_ms: f64) -> Result<Self> {
+        let deadline = Deadline::new(Instant::now(), time_ms * SHARE_FOR_PARSING);
+        let repository = Repository::open(cwd).ok();
+        let listed = repository.as_ref().map(Repository::files).transpose()?;
+        let (root, mut files) = match repository.as_ref().zip(listed) {
+            Some((repository, files)) if files.iter().any(|path| path.starts_with(repository.prefix())) => {
+                (repository.root().to_owned(), files)
+            }
+            _ => {
+                (cwd.to_owned(), project_files::walk(cwd, &Deadline::new(Instant::now(), f64::MAX)).unwrap_or_default())
+            }
+        };
+        files.retain(|path| !path.split('/').any(|name| name == "node_modules"));
+        let file = repository.map(|repository| {
+            let inside = disk::relative_to(repository.root(), &root).filter(|inside| !inside.is_empty());
+            let suffix =
+                inside.map(|inside| format!("-{}", &digest::sha256(inside.as_bytes())[..16])).unwrap_or_default();
+            repository.private_folder().join(format!("imports{suffix}.cache"))
+        });
+        let (cache, guaranteed) =
+            (Cache { file, root: root.clone() }, if time_ms > 0.0 { MIN_FILES_PARSED } else { 0 });
+        let mut project = Self { root, files, sources: Vec::new(), unreadable: Vec::new(), parsed: 0, pending: 0 };
+        project.read_sources(&cache, &deadline, guaranteed)?;
+        Ok(project)
+    }
+
+    fn read_sources(&mut self, cache: &Cache, deadline: &Deadline, guaranteed: usize) -> Result<()> {
+        let cached = cache.load();
+        let by_path: HashMap<&str, usize> =
+            cached.iter().enumerate().map(|(index, entry)| (entry.path.as_str(), index)).collect();
+        let by_key: HashMap<&str, &Entry> = cached.iter().map(|entry| (entry.key.as_str(), entry)).collect();
+        let (now, parsed) = (SystemTime::now(), AtomicUsize::new(0));
+        let is_late = || parsed.load(Ordering::Relaxed) >= guaranteed && deadline.check().is_err();
+
+        let read = |&(path, known): &(&String, Option<usize>)| {
+            let file = self.root.join(path);
+            let Some(metadata) = file.metadata().ok().filter(|found| found.is_file()) else { return Outcome::Gone };
+            let stamp = Stamp::of(&metadata, now);
+            match known {
+                Some(index) if stamp.is_some() && cached[index].stamp == stamp => return Outcome::Unchanged,
+                None if is_late() => return Outcome::Pending,
+                _ => {}
+            }
+            let Ok(bytes) = disk::read_capped(&file, MAX_SOURCE_BYTES) else { return Outcome::Unreadable };
+            let key = format!("{}:{}", parse::ending(path), &digest::sha256(&bytes)[..32]);
+            let imports = match by_key.get(key.as_str()) {
+                Some(same) => same.imports.clone(),
+                None if is_late() => return Outcome::Pending,
+                None => {
+                    parsed.fetch_add(1, Ordering::Relaxed);
+                    // A raw NUL in a string makes a file look binary, but it is source all the same.
+                    let text = Text::decode(bytes.clone())
+                        .map_or_else(|| String::from_utf8_lossy(&bytes).into_owned(), |text| text.content);
+                    parse::imports(path, &text)
+                }
+            };
+            Outcome::Read(Entry { path: path.clone(), stamp, key, imports })
+        };
+        let sources = self.files.iter().filter(|path| Language::of(path).is_some());
+        let jobs: Vec<(&String, Option<usize>)> =
+            sources.map(|path| (path, by_path.get(path.as_str()).copied())).collect();
+        let outcomes = parallel::with_stack(parallel::DEEP_STACK, || parallel::map(&jobs, read)).map_err(|error| {
+            Error::new(
+                "NO_THREAD",
+                format!("Cannot start a thread: {error}."),
+                "Raise the limits on threads and memory.",
+            )
+        })?;
+
+        let mut is_changed = cached.len() != jobs.len();
+        let (mut cached, mut gone): (Vec<Option<Entry>>, Vec<String>) =
+            (cached.into_iter().map(Some).collect(), Vec::new());
+        for (&(path, known), outcome) in jobs.iter().zip(outcomes) {
+            let old = known.and_then(|index| cached[index].take());
+            match outcome {
+                Outcome::Unchanged => self.sources.extend(old),
+                Outcome::Read(entry) => {
+                    is_changed |= old.as_ref() != Some(&entry);
+                    self.sources.push(entry);
+                }
+                Outcome::Gone => gone.push(path.clone()),
+                Outcome::Unreadable => self.unreadable.push(path.clone()),
+                Outcome::Pending => self.pending += 1,
+            }
+        }
+        if is_changed {
+            cache.save(&self.sources);
+        }
+        self.files.retain(|path| gone.binary_search(path).is_err());
+        self.parsed = parsed.into_inner();
+        Ok(())
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
+    }
+
+    /// A manifest, such as `go.mod`. Empty if it cannot be read.
+    pub(super) fn text_of(&self, path: &str) -> String {
+        disk::read_text(&self.root.join(path), MAX_SOURCE_BYTES).map(|text| text.content).unwrap_or_default()
+    }
+
+    /// The files with this name, each with its folder.
+    pub(super) fn files_named<'p>(&'p self, name: &'p str) -> impl Iterator<Item = (&'p str, &'p str)> {
+        self.files.iter().filter(move |path| file_name(path) == name).map(|path| (path.as_str(), folder_of(path)))
+    }
+}
+
+/// Empty, or ending in a slash.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+pub fn file_name(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// The folders above a path, nearest first and the root last.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> + Clone {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
+}

@@ -1,0 +1,46 @@
+//! The changed files that the listed files import directly.
+
+use super::changes::Changed;
+use super::matching::{Matcher, Place};
+use super::session::Session;
+use crate::error::Result;
+use crate::git::ObjectId;
+use crate::impact::{Graph, Project};
+use crate::plan::Entry;
+use serde::Deserialize;
+use std::collections::HashSet;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangedDependency {
+    pub path: String,
+    pub imported_by: Vec<String>,
+}
+
+/// A changed file that is listed itself is an overlap, and is not repeated here.
+pub fn find(
+    session: &Session,
+    project: &Project,
+    baseline: ObjectId,
+    entries: &[Entry],
+    changes: &[Changed],
+) -> Result<Vec<ChangedDependency>> {
+    let mut matcher =
+        Matcher::new(entries, Some(Place { repository: &session.repository, commits: [baseline, session.head] }));
+    let changed: Vec<String> = changes.iter().map(|file| file.path.clone()).collect();
+    let mut listed = HashSet::new();
+    for path in project.files.iter().chain(&changed) {
+        listed.extend(matcher.entry_for(path, false)?.map(|_| path.as_str()));
+    }
+    let graph = Graph::new(project, &changed, |path| listed.contains(path));
+    let dependency = |path: &String| ChangedDependency {
+        path: path.clone(),
+        imported_by: graph.importers_of(path).map(str::to_owned).collect(),
+    };
+    Ok(changed
+        .iter()
+        .filter(|path| !listed.contains(path.as_str()))
+        .map(dependency)
+        .filter(|found| !found.imported_by.is_empty())
+        .collect())
+}
