@@ -168,7 +168,8 @@ describe('checkItem', () => {
     ['UTF-8 with a BOM', (content) => `\ufeff${content}`],
     ['UTF-16LE', (content) => Buffer.from(`\ufeff${content}`, 'utf16le')],
     ['UTF-16BE without a BOM', (content) => Buffer.from(content, 'utf16le').swap16()],
-    ['CRLF', (content) => content.replaceAll('\n', '\r\n')],
+    ['CR alone', (content) => content.replaceAll('\n', '\r')],
+['CRLF', (content) => content.replaceAll('\n', '\r\n')],
   ])('%s is read, and kept by accept', (_, encode) => {
     const { repo, base, check } = project();
     const plan = (hash) => encode(`---\ntitle: Café\ncodebase_hash: "${hash}" # why\n---\n${analysis('a.js')}`);

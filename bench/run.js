@@ -10,6 +10,8 @@ async function main() {
   const unknown = chosen.find((suite) => !SUITES.includes(suite));
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${SUITES.join(', ')}.`);
   installDependencies(__dirname);
+  // With this set, every Node process spends some 60 ms on certificates before any code runs.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   console.log(
     `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}. Ours first, then the peer.`,
   );

@@ -61,6 +61,9 @@ impl<'a> FrontMatter<'a> {
     fn parse(text: &'a str, path: &Path) -> Result<Self> {
         let invalid =
             |problem: String, remedy| Error::new("INVALID_TASK", format!("{} {problem}.", path.display()), remedy);
+        if disk::line_ending(text) == "\r" {
+            return Err(invalid("ends its lines with CR alone".to_owned(), "Save it with LF or CRLF."));
+        }
         let body = front_matter::locate(text).filter(|body| body.len() <= MAX_FRONT_MATTER_BYTES).ok_or_else(|| {
             invalid(
                 "has no YAML front matter, or more than 256 KiB of it".to_owned(),

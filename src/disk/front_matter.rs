@@ -8,7 +8,8 @@ pub fn locate(text: &str) -> Option<Range<usize>> {
     let (start, opening) = lines.next().filter(|(_, line)| line.trim_end() == "---")?;
     let (end, _) = lines.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
     let body = start + opening.len()..end;
-    let mut content = text[body.clone()].lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let mut content =
+        text[body.clone()].split(['\r', '\n']).filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
     content.next().is_none_or(|line| split_key(line.trim_start()).is_some()).then_some(body)
 }
 
@@ -35,5 +36,7 @@ fn split_key(line: &str) -> Option<(&str, &str)> {
 }
 
 fn lines_from(text: &str, start: usize) -> impl Iterator<Item = (usize, &str)> {
-    text[start..].split_inclusive('\n').scan(start, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+    text[start..]
+        .split_inclusive(if super::line_ending(text) == "\r" { '\r' } else { '\n' })
+        .scan(start, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
 }

@@ -106,5 +106,12 @@ pub fn collapse(path: &str) -> Option<String> {
 
 /// The line ending that most lines of `text` use.
 pub fn line_ending(text: &str) -> &'static str {
-    if text.matches("\r\n").count() * 2 > text.matches('\n').count() { "\r\n" } else { "\n" }
+    /// The start of a text shows its habit.
+    const SAMPLE_BYTES: usize = 1 << 16;
+    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    match sample.matches('\n').count() {
+        0 if sample.contains('\r') => "\r",
+        feeds if sample.matches("\r\n").count() * 2 > feeds => "\r\n",
+        _ => "\n",
+    }
 }

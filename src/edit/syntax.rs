@@ -47,12 +47,14 @@ pub enum Context {
     Prose,
 }
 
+type Regions = Vec<(Range<usize>, Context)>;
+
 pub struct Syntax<'a> {
     text: &'a str,
     language: Language,
     deadline: &'a Deadline,
     /// Everything that is not code. Most matches never need it.
-    regions: OnceCell<Result<Vec<(Range<usize>, Context)>, OutOfTime>>,
+    regions: OnceCell<Result<Regions, OutOfTime>>,
 }
 
 impl<'a> Syntax<'a> {
@@ -72,7 +74,7 @@ impl<'a> Syntax<'a> {
             && !(self.language == Language::Unknown && span.contains('{') && span.contains(';'))
     }
 
-    fn scan(&self) -> Result<Vec<(Range<usize>, Context)>, OutOfTime> {
+    fn scan(&self) -> Result<Regions, OutOfTime> {
         let mut regions = Vec::new();
         let (mut at, mut is_fenced) = (0, false);
         for step in 0.. {
@@ -102,7 +104,7 @@ impl<'a> Syntax<'a> {
     }
 
     /// Reads to the end of the line, or of the line on which a long comment or string ends.
-    fn scan_code(&self, start: usize, regions: &mut Vec<(Range<usize>, Context)>) -> Result<usize, OutOfTime> {
+    fn scan_code(&self, start: usize, regions: &mut Regions) -> Result<usize, OutOfTime> {
         let (bytes, mut at) = (self.text.as_bytes(), start);
         while at < bytes.len() && bytes[at] != b'\n' {
             self.deadline.check_at(at)?;

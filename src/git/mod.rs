@@ -1,6 +1,6 @@
 //! The only code that knows git2 or starts `git`.
 //!
-//! Commits, trees and blobs are read in this process where libgit2 gives git's own answer, and
+//! Commits, trees and blobs are read in this process where that gives git's own answer, and
 //! through `git` where it cannot. History and the working tree always go through `git`, which
 //! is faster at both and knows every index format.
 
@@ -11,6 +11,7 @@ mod id;
 mod line_counts;
 mod location;
 mod objects;
+mod packs;
 mod repository;
 mod status;
 mod tree;

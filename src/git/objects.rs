@@ -5,10 +5,12 @@
 
 use super::id::{Hash, ObjectId};
 use super::location::Location;
+use super::packs::{self, Packs};
 use super::{Change, tree};
 use git2::{ObjectType, Odb, Oid};
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, RwLock};
 use std::{env, fs};
 
@@ -19,7 +21,10 @@ const MAX_INDIRECTIONS: usize = 8;
 const TREE_CACHE_BYTES: usize = 48 << 20;
 
 pub struct Objects {
-    odb: Odb<'static>,
+    folder: PathBuf,
+    packs: Option<Packs>,
+    /// For whatever is not a packed commit or tree.
+    odb: OnceLock<Option<Odb<'static>>>,
     head: ObjectId,
     /// Unset for a single comparison, which reads each tree once.
     cache: OnceLock<RwLock<TreeCache>>,
@@ -44,12 +49,44 @@ impl Objects {
         }
         // A reftable repository has no such ref file, and a SHA-256 one has a longer name in it.
         let head = read_head(location, &packed_refs).filter(|head| head.as_bytes().len() == 20)?;
-        // Hashing what is read again costs more than reading it, and git does not do so either.
-        git2::opts::strict_hash_verification(false);
-        git2::opts::enable_caching(false);
-        let odb = Odb::new().ok()?;
-        odb.add_disk_alternate(location.common_dir.join("objects").to_str()?).ok()?;
-        Some(Self { odb, head, cache: OnceLock::new() })
+        let folder = location.common_dir.join("objects");
+        Some(Self { packs: Packs::open(&folder), folder, odb: OnceLock::new(), head, cache: OnceLock::new() })
+    }
+
+    fn odb(&self) -> Option<&Odb<'static>> {
+        let open = || {
+            // Hashing what is read again costs more than reading it, and git does not do so either.
+            git2::opts::strict_hash_verification(false);
+            git2::opts::enable_caching(false);
+            let odb = Odb::new().ok()?;
+            odb.add_disk_alternate(self.folder.to_str()?).ok().map(|()| odb)
+        };
+        self.odb.get_or_init(open).as_ref()
+    }
+
+    /// A commit or a tree.
+    fn read(&self, id: ObjectId, kind: ObjectType) -> Option<Arc<[u8]>> {
+        let wanted = if kind == ObjectType::Tree { packs::TREE } else { packs::COMMIT };
+        match self.packs.as_ref().and_then(|packs| packs.read(id)) {
+            Some((found, content)) => (found == wanted).then_some(content),
+            None => self
+                .odb()?
+                .read(to_oid(id)?)
+                .ok()
+                .filter(|object| object.kind() == kind)
+                .map(|object| object.data().into()),
+        }
+    }
+
+    /// The only object with this prefix, if it is a packed commit. That case needs no libgit2.
+    fn find_packed_commit(&self, prefix: &str) -> Option<ObjectId> {
+        let packs = self.packs.as_ref().filter(|_| !self.folder.join("info/alternates").exists())?;
+        let mut found = packs.ids_from(ObjectId::parse(format!("{prefix:0<40}"))?.as_bytes().try_into().ok()?)?;
+        found.retain(|id| id.to_string().starts_with(prefix));
+        let mut loose = self.folder.join(&prefix[..2]).read_dir().into_iter().flatten().flatten();
+        let has_rival = loose.any(|entry| entry.file_name().as_encoded_bytes().starts_with(&prefix.as_bytes()[2..]));
+        let first = *found.first()?;
+        (!has_rival && found.iter().all(|&id| id == first) && packs.read(first)?.0 == packs::COMMIT).then_some(first)
     }
 
     pub fn head(&self) -> ObjectId {
@@ -61,9 +98,12 @@ impl Objects {
     }
 
     pub fn find_commit(&self, hash: &Hash) -> Option<ObjectId> {
-        let mut oid = self.odb.exists_prefix(Oid::from_str(hash.as_str()).ok()?, hash.as_str().len()).ok()?;
+        if let Some(commit) = self.find_packed_commit(hash.as_str()) {
+            return Some(commit);
+        }
+        let mut oid = self.odb()?.exists_prefix(Oid::from_str(hash.as_str()).ok()?, hash.as_str().len()).ok()?;
         for _ in 0..MAX_INDIRECTIONS {
-            let object = self.odb.read(oid).ok()?;
+            let object = self.odb()?.read(oid).ok()?;
             match object.kind() {
                 ObjectType::Commit => return Some(ObjectId::from_sha1(oid.as_bytes().try_into().ok()?)),
                 ObjectType::Tag => oid = to_oid(first_field(object.data(), b"object ")?)?,
@@ -91,23 +131,22 @@ impl Objects {
     }
 
     pub fn blob_size(&self, id: ObjectId) -> Option<usize> {
-        Some(self.odb.read_header(to_oid(id)?).ok()?.0)
+        Some(self.odb()?.read_header(to_oid(id)?).ok()?.0)
     }
 
     pub fn blob(&self, id: ObjectId) -> Option<Vec<u8>> {
-        Some(self.odb.read(to_oid(id)?).ok()?.data().to_vec())
+        Some(self.odb()?.read(to_oid(id)?).ok()?.data().to_vec())
     }
 
     fn root_tree(&self, commit: ObjectId) -> Option<ObjectId> {
-        first_field(self.odb.read(to_oid(commit)?).ok()?.data(), b"tree ")
+        first_field(&self.read(commit, ObjectType::Commit)?, b"tree ")
     }
 
     fn tree(&self, id: ObjectId) -> Option<Arc<[u8]>> {
         if let Some(known) = self.cache.get().and_then(|cache| cache.read().ok()?.trees.get(&id).cloned()) {
             return Some(known);
         }
-        let object = self.odb.read(to_oid(id)?).ok().filter(|object| object.kind() == ObjectType::Tree)?;
-        let data: Arc<[u8]> = object.data().into();
+        let data = self.read(id, ObjectType::Tree)?;
         if let Some(mut cache) =
             self.cache.get().and_then(|cache| cache.write().ok()).filter(|cache| cache.bytes < TREE_CACHE_BYTES)
         {

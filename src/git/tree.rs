@@ -62,8 +62,6 @@ pub fn entries(mut data: &[u8]) -> Option<Vec<Entry<'_>>> {
 type ReadTree<'a> = &'a dyn Fn(ObjectId) -> Option<Arc<[u8]>>;
 
 /// The changes in git's order, or `None` if a tree is missing or malformed.
-///
-/// One thread on purpose: libgit2 locks a pack for every read, and two are slower.
 pub fn compare(read: ReadTree, old: ObjectId, new: ObjectId) -> Option<Vec<Change>> {
     let mut walk = Walk { read, path: String::new(), changes: Vec::new() };
     if old != new {

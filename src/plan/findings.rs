@@ -59,6 +59,10 @@ impl<'d, 'a> Findings<'d, 'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+
     pub fn unreadable(&mut self, row: &'a str) {
         let line = self.document.line_at(self.document.offset_of(row));
         let text = row.chars().take(MAX_QUOTED_CHARS).collect();

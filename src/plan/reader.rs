@@ -4,13 +4,28 @@ use super::blocks::{Block, Document, Kind};
 use super::findings::{Evidence, Findings};
 use super::section::{self, Role};
 use super::table::{Row, Table};
-use super::tokens::{Token, tokenize};
+use super::tokens::{Token, prose, tokenize};
+use super::vocabulary::ADVICE;
 use super::{SkipReason, path, sentence, tree};
 
 pub fn read<'a>(document: &Document<'a>, findings: &mut Findings<'_, 'a>) {
-    let mut reader = Reader { findings, headings: Vec::new(), label: None, items: Vec::new(), table: None };
+    let mut reader = Reader {
+        findings,
+        headings: Vec::new(),
+        label: None,
+        items: Vec::new(),
+        table: None,
+        advice: Vec::new(),
+        advice_level: None,
+    };
     for block in document.blocks() {
         reader.block(block);
+    }
+    for text in reader.advice.iter().take(if reader.findings.is_empty() { usize::MAX } else { 0 }) {
+        let tokens = tokenize(text);
+        if sentence::starts_with_change_verb(&tokens) {
+            reader.findings.add(sentence::acted_on(&tokens), Evidence::Suggested);
+        }
     }
 }
 
@@ -27,6 +42,9 @@ struct Reader<'f, 'd, 'a> {
     items: Vec<(u8, Role)>,
     label: Option<Label>,
     table: Option<Table>,
+    /// The items of sections such as "Implementation Order", and the level of the one that is open.
+    advice: Vec<&'a str>,
+    advice_level: Option<u8>,
 }
 
 /// What one line turned out to be.
@@ -65,7 +83,10 @@ impl<'a> Reader<'_, '_, 'a> {
         }
         match kind {
             Kind::Heading(level) => return self.heading(level, text),
-            _ if self.section() == Role::Excluded => return self.pass_over(text, SkipReason::ExcludedSection),
+            _ if self.section() == Role::Excluded => {
+                self.advice.extend(self.advice_level.filter(|_| matches!(kind, Kind::Item { .. })).map(|_| text));
+                return self.pass_over(text, SkipReason::ExcludedSection);
+            }
             Kind::Line { wrapped } => return self.line(text, wrapped),
             Kind::Item { depth } => self.item(depth, text),
             Kind::Row { header } => self.row(text, header),
@@ -101,6 +122,8 @@ impl<'a> Reader<'_, '_, 'a> {
         let reason = if role == Role::Excluded { SkipReason::ExcludedSection } else { SkipReason::OnlyMentioned };
         self.findings.skip(&tokens, reason);
         self.headings.push((level, role));
+        let opens_advice = role == Role::Excluded && parent != Role::Excluded && prose(&tokens).has(ADVICE);
+        self.advice_level = self.advice_level.filter(|&open| open < level).or(opens_advice.then_some(level));
     }
 
     /// Takes the file that a heading is about, and gives the role of the text beneath it.
@@ -203,7 +226,7 @@ impl<'a> Reader<'_, '_, 'a> {
         match matches!(role, Role::Direct | Role::Layout).then(|| tree::read(text)).flatten() {
             Some(tree) if tree.is_marked => self.findings.add(&tree.files, Evidence::Listed),
             Some(tree) if tree.is_nested && role == Role::Direct => self.findings.add(&tree.files, Evidence::Implied),
-            Some(tree) if tree.is_nested => self.findings.add(&tree.files, Evidence::Suggested),
+            Some(tree) if tree.is_nested || role == Role::Direct => self.findings.add(&tree.files, Evidence::Suggested),
             _ => text.lines().skip(1).for_each(|line| self.pass_over(line, SkipReason::FencedExample)),
         }
     }

@@ -28,6 +28,8 @@ enum Claim {
     Modules,
     NotDirect,
     OtherTopic,
+    /// "Tier 2" and no more, which by habit holds what is affected only indirectly.
+    LaterTier,
     Impact,
     Layout,
     Nothing,
@@ -37,12 +39,13 @@ enum Claim {
 const MAX_LABEL_WORDS: usize = 8;
 
 pub fn heading_role(tokens: &[Token], parent: Role) -> Role {
-    match (claim(tokens), parent) {
+    match (claim(tokens, parent), parent) {
         (Claim::Direct, _) => Role::Direct,
         (Claim::NotDirect | Claim::OtherTopic, _) | (_, Role::Excluded) => Role::Excluded,
         (Claim::BareDirect, _) | (Claim::Modules, Role::Direct) => Role::Direct,
         (Claim::Modules, _) => Role::Modules,
         (_, Role::Direct | Role::Description) | (Claim::Nothing, _) => parent,
+        (Claim::LaterTier, _) => Role::Excluded,
         (Claim::Impact, _) => Role::Impact,
         (Claim::Layout, _) => Role::Layout,
     }
@@ -51,7 +54,7 @@ pub fn heading_role(tokens: &[Token], parent: Role) -> Role {
 /// The role that a label gives, if it says anything. Unlike a heading, it cannot end an exclusion.
 pub fn label_role(tokens: &[Token], section: Role) -> Option<Role> {
     let is_sentence = prose(tokens.iter().filter(|token| !token.in_parentheses)).count() > MAX_LABEL_WORDS;
-    match (claim(tokens), section) {
+    match (claim(tokens, section), section) {
         (_, Role::Excluded) => None,
         (Claim::NotDirect, _) if !is_sentence || denies_change(tokens) => Some(Role::Excluded),
         (Claim::OtherTopic, _) if !is_sentence => Some(Role::Excluded),
@@ -70,7 +73,7 @@ fn denies_change(tokens: &[Token]) -> bool {
     clause.has(words::NOT_DIRECT) && clause.has(words::THINGS)
 }
 
-fn claim(tokens: &[Token]) -> Claim {
+fn claim(tokens: &[Token], within: Role) -> Claim {
     let is_numbering = |token: &&Token| !token.text.contains(char::is_alphabetic);
     let main = prose(tokens.iter().filter(|token| !token.in_parentheses).skip_while(is_numbering));
     let aside = prose(tokens.iter().filter(|token| token.in_parentheses));
@@ -81,6 +84,16 @@ fn claim(tokens: &[Token]) -> Claim {
     match (claim_of(&main), claim_of(&aside)) {
         (Claim::Direct, Claim::NotDirect) if aside.is(words::NOT_DIRECT) || aside.is(words::NO_CHANGE) => {
             Claim::NotDirect
+        }
+        (Claim::OtherTopic, Claim::Nothing | Claim::BareDirect | Claim::Direct)
+            if within == Role::Direct
+                && !main.is(words::CITATION)
+                && !main.has_before(words::OTHER_TOPIC, words::TOPIC_ENDING) =>
+        {
+            Claim::Nothing
+        }
+        (Claim::Nothing, Claim::Nothing) if main.after(&["tier"]).is_some_and(|number| number.count() == 1) => {
+            Claim::LaterTier
         }
         (decided @ (Claim::Direct | Claim::NotDirect | Claim::OtherTopic), _) => decided,
         (_, Claim::NotDirect) => Claim::NotDirect,

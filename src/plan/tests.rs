@@ -76,6 +76,15 @@ fn sections_nest() {
             "## Direct Changes\n### FR-2: Coverage report\n- `a.js`\n### Dependencies\n- `b.js`\n## New Files\n- `c.js`",
             "a.js|c.js",
         ),
+        (
+            "## Files to Modify\n### Order service\n- `a.js`\n### Dependency injection (`b.js`)\n### Risk analysis\n- `c.js`",
+            "a.js|b.js",
+        ),
+        ("### Tier 1\n- `a.js`\n### Tier 2\n| File | Change |\n|-|-|\n| `b.js` | Reads it |", "a.js"),
+        ("## Implementation Order\n1. Create `src/a.js`", "src/a.js"),
+        ("## New Files\n- `b.js`\n## Implementation Order\n1. Update `src/a.js`", "b.js"),
+        ("## New Files\n```\nsrc/a.js\nsrc/b.js  # new\n```", "src/a.js|src/b.js"),
+        ("## New Files\n```\n| src/a.js | MODIFY |\n```\n```\n- src/b.js (new)\n```", ""),
         ("## Dependents\n- `a.js`\n### Directly affected\n- `b.js`", "b.js"),
         ("## Direct Changes\n**Reads:**\n- `a.js`\n\n**Hooks:**\n- `b.js`", "b.js"),
         (

@@ -6,7 +6,6 @@ use super::vocabulary::{self as words, Words};
 
 const MAX_DEPTH: usize = 32;
 
-#[derive(Default)]
 pub struct Tree<'a> {
     /// Each with its whole path.
     pub files: Vec<Token<'a>>,
@@ -24,7 +23,17 @@ pub fn read(fence: &str) -> Option<Tree<'_>> {
         return None;
     }
     let nodes: Vec<Node> = lines.filter_map(Node::parse).collect();
-    let mut tree = Tree { is_marked: nodes.iter().any(Node::changes), ..Tree::default() };
+    let is_nested = nodes.windows(2).any(|pair| pair[1].indent > pair[0].indent);
+    // Flat lines that start with a bullet, a pipe or a backtick are an example of markdown.
+    if !is_nested
+        && fence
+            .lines()
+            .skip(1)
+            .any(|line| line.trim_start().starts_with(['|', '-', '*', '#']) || line.trim_matches('`').contains('`'))
+    {
+        return None;
+    }
+    let mut tree = Tree { files: Vec::new(), is_marked: is_nested && nodes.iter().any(Node::changes), is_nested };
     let mut folders: Vec<&Node> = Vec::new();
     let mut strangers = 0;
     for (index, node) in nodes.iter().enumerate() {
@@ -34,7 +43,7 @@ pub fn read(fence: &str) -> Option<Tree<'_>> {
                 return None;
             }
             folders.push(node);
-            tree.is_nested = true;
+
             continue;
         }
         let names = folders.iter().map(|folder| folder.name.trim_end_matches('/')).chain([node.name]);

@@ -33,6 +33,15 @@ mod phrases {
         "change log", "debug log", "open questions", "success criteria", "acceptance criteria", "reads",
     ];
 
+    /// May follow an [`OTHER_TOPIC`] word. Inside a direct section any other word makes it part of a
+    /// name: "Risk assessment" is a topic, and "Order service" is a group of files.
+    pub const TOPIC_ENDING: Phrases = &[
+        "analysis", "assessment", "matrix", "summary", "zone*", "gap*", "path*", "graph", "chain*", "level", "impact*",
+        "file*", "module*", "source", "follows", "also", "implementation*", "for", "of", "in", "on", "to", "per", "and",
+        "by", "affected",
+    ];
+    /// Says how to go about the work. Its instructions count in a document that names no other file.
+    pub const ADVICE: Phrases = &["order", "recommendation*", "entry point*", "acceptance criteria"];
     /// Another subject, when it opens a parenthesis: "Test Files (Coverage)", but not "New Files (Low Risk)".
     pub const ASIDE_TOPIC: Phrases = &["coverage", "reference*", "dependenc*", "this feature"];
     /// As a whole label, cites a document: "[Source: docs/architecture.md]".
@@ -220,6 +229,14 @@ impl Words {
             at += word.len() + 1;
         }
         None
+    }
+
+    /// Whether one of the phrases ends the text, or is followed by one of `endings`.
+    pub fn has_before(&self, phrases: Phrases, endings: Phrases) -> bool {
+        let starts = std::iter::once(0).chain(self.0.match_indices(' ').map(|(at, _)| at + 1));
+        let mut rests =
+            starts.flat_map(|at| phrases.iter().filter_map(move |phrase| strip_phrase(&self.0[at..], phrase)));
+        rests.any(|rest| rest.is_empty() || endings.iter().any(|ending| strip_phrase(rest, ending).is_some()))
     }
 
     pub fn has(&self, phrases: Phrases) -> bool {

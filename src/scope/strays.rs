@@ -57,10 +57,11 @@ impl Snapshot {
             // An old file shows up as untracked when the tool edits a `.gitignore`. It must stay.
             let is_old =
                 on_disk.as_ref().is_ok_and(|file| file.modified().is_ok_and(|time| time + CLOCK_TICK < self.taken_at));
-            let can_revert = entry.staged.is_none()
-                && !entry.is_submodule
-                && !entry.is_conflicted
-                && !(entry.is_untracked && is_old);
+            let can_revert = if entry.is_untracked {
+                !is_old && !entry.is_submodule
+            } else {
+                entry.staged.is_none() && !entry.is_conflicted && !entry.is_submodule
+            };
             found
                 .entry(&entry.path)
                 .or_insert((ChangeKind::between(entry.in_head.is_some(), on_disk.is_ok()), can_revert));

@@ -34,12 +34,8 @@ impl Alignment {
         let core = target.trim_ascii();
         let (lead, trail) =
             (&target[..target.len() - target.trim_ascii_start().len()], &target[target.trim_ascii_end().len()..]);
-        let mut alignment = Self {
-            level: LINE_ENDINGS,
-            lines: Vec::from([start..start]),
-            indents: Vec::new(),
-            has_first_indent: false,
-        };
+        let mut alignment =
+            Self { level: LINE_ENDINGS, lines: vec![start..start; 1], indents: Vec::new(), has_first_indent: false };
         let (mut wanted, mut at) = (0, start);
         while wanted < core.len() {
             let (gap, found_gap) = (gap_at(core, wanted), gap_at(text, at));
@@ -80,7 +76,7 @@ impl Alignment {
         };
         let others_agree = !self.indents.is_empty() && self.indents.iter().all(|(wanted, found)| wanted == found);
         self.indents.insert(0, (own_indent.to_owned(), found_indent.to_owned()));
-        self.has_first_indent = !lead.is_empty() || !(others_agree || !indent::keeps_order(&self.indents));
+        self.has_first_indent = !lead.is_empty() || (!others_agree && indent::keeps_order(&self.indents));
         if !self.has_first_indent {
             self.indents.remove(0);
         } else if own_indent != found_indent && !lead.is_empty() {
