@@ -169,7 +169,7 @@ describe('checkItem', () => {
     ['UTF-16LE', (content) => Buffer.from(`\ufeff${content}`, 'utf16le')],
     ['UTF-16BE without a BOM', (content) => Buffer.from(content, 'utf16le').swap16()],
     ['CR alone', (content) => content.replaceAll('\n', '\r')],
-['CRLF', (content) => content.replaceAll('\n', '\r\n')],
+    ['CRLF', (content) => content.replaceAll('\n', '\r\n')],
   ])('%s is read, and kept by accept', (_, encode) => {
     const { repo, base, check } = project();
     const plan = (hash) => encode(`---\ntitle: Café\ncodebase_hash: "${hash}" # why\n---\n${analysis('a.js')}`);

@@ -9,7 +9,8 @@ const PROGRESS_DELAY_MS = 300;
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** @param {string} text */
-const printable = (text) => text.replace(/\p{Cc}/gu, escape).replace(UNSAFE_IN_JSON, escape);
+const printable = (text) =>
+  /^[ -~]*$/.test(text) ? text : text.replace(/\p{Cc}/gu, escape).replace(UNSAFE_IN_JSON, escape);
 
 /** @param {unknown} value */
 const toJson = (value) => JSON.stringify(value, null, 2).replace(UNSAFE_IN_JSON, escape);

@@ -117,6 +117,10 @@ impl Repository {
         blob.map_or_else(|| self.git("cat-file blob").args([id]).output(), Ok).map(Some)
     }
 
+    pub fn is_sparse(&self) -> bool {
+        self.location.git_dir.join("info/sparse-checkout").exists()
+    }
+
     /// The commits at which a shallow clone's history is cut off; none in a full clone.
     pub fn shallow_boundary(&self) -> Vec<ObjectId> {
         let list = std::fs::read_to_string(self.location.common_dir.join("shallow")).unwrap_or_default();

@@ -179,6 +179,18 @@ fn to_json(value: Unknown, name: &str, depth: usize) -> Result<Value> {
     })
 }
 
+/// A result that crosses as JSON text. For thousands of objects that is several times quicker.
+pub struct ViaJson<T>(pub T);
+
+impl<T: serde::Serialize> ToNapiValue for ViaJson<T> {
+    unsafe fn to_napi_value(env: napi::sys::napi_env, value: Self) -> napi::Result<napi::sys::napi_value> {
+        let text = serde_json::to_string(&value.0).map_err(|error| napi::Error::from_reason(error.to_string()))?;
+        let env = Env::from_raw(env);
+        let json: Object = env.get_global()?.get_named_property_unchecked("JSON")?;
+        Ok(json.get_named_property_unchecked::<Function<String, Unknown>>("parse")?.call(text)?.raw())
+    }
+}
+
 /// The string, or its UTF-16 units if it has a lone surrogate, which napi would turn into U+FFFD.
 pub fn well_formed(value: Unknown) -> Result<Result<String, Vec<u16>>> {
     let text = String::from_unknown(value)?;

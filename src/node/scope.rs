@@ -1,6 +1,6 @@
 //! The changed set, and the steps of a scoped run for `js/run-scoped.js`.
 
-use super::boundary::{export, one_or_many, read, read_options};
+use super::boundary::{ViaJson, export, one_or_many, read, read_options};
 use super::reports::FormatOptions;
 use super::{Note, notes};
 use crate::disk;
@@ -10,7 +10,7 @@ use crate::scope::{self, Host, Run, RunRequest, Selection, Source, Tools, report
 use napi::Env;
 use napi::bindgen_prelude::{External, Unknown};
 use napi_derive::napi;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::path::PathBuf;
 
@@ -60,6 +60,7 @@ impl ChangedOptions {
 }
 
 #[napi(object, object_from_js = false)]
+#[derive(Serialize)]
 pub struct ChangedFile {
     pub path: String,
     /// A renamed file is one deleted and one added. Only a dependent is `unchanged`.
@@ -72,7 +73,8 @@ pub struct ChangedFile {
 #[napi(object, object_from_js = false, use_nullable = true)]
 pub struct ChangedResult {
     /// Sorted, relative to the repository's root.
-    pub files: Vec<ChangedFile>,
+    #[napi(ts_type = "Array<ChangedFile>")]
+    pub files: ViaJson<Vec<ChangedFile>>,
     /// The branch that was compared with, such as `origin/main`.
     pub base: Option<String>,
     pub merge_base: Option<String>,
@@ -96,7 +98,7 @@ pub fn changed_files(env: &Env, options: Option<Unknown>) -> napi::Result<Change
         });
         let merge_base = base.as_ref().map(|base| base.merge_base.to_string());
         Ok(ChangedResult {
-            files: files.collect(),
+            files: ViaJson(files.collect()),
             base: base.map(|base| base.name),
             merge_base,
             notes: notes(remarks),

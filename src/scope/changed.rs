@@ -55,7 +55,6 @@ pub struct ChangedFile {
     pub path: String,
     pub status: ChangeKind,
     pub sources: Vec<Source>,
-    pub is_link: bool,
 }
 
 pub struct ChangedSet {
@@ -84,6 +83,7 @@ pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Resu
         candidates.entry(&change.path).or_default().add(Source::Branch, change.kind(), selection);
     }
     let theirs = Theirs::read(repository, branch.head)?;
+    let is_sparse = repository.is_sparse();
     let (mut conflicted, mut partly_staged) = (Vec::new(), Vec::new());
     for entry in status.iter().filter(|entry| !entry.is_submodule) {
         let is_theirs = entry.staged.is_some() && theirs.supplied(entry);
@@ -102,6 +102,7 @@ pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Resu
         {
             kind.inspect(|&kind| candidate.add(source, kind, selection));
         }
+        candidate.is_seen = !is_sparse && !entry.path.contains(char::REPLACEMENT_CHARACTER);
         candidate.is_deleted |= entry.unstaged == Some(ChangeKind::Deleted);
         if selection.include == [Source::Staged] && staged.is_some() && entry.unstaged.is_some() {
             partly_staged.push(entry.path.clone());
@@ -152,6 +153,8 @@ struct Candidate {
     sources: Vec<Source>,
     is_new: bool,
     is_deleted: bool,
+    /// Git has just seen it on disk.
+    is_seen: bool,
 }
 
 impl Candidate {
@@ -169,23 +172,19 @@ impl Candidate {
 
 /// Git also lists files that a sparse checkout does not have, which no tool could open.
 fn on_disk(repository: &Repository, candidates: &[(&str, Candidate)]) -> (Vec<ChangedFile>, Vec<Note>) {
-    let kinds = parallel::map(candidates, |(path, _)| {
-        repository.root().join(path).symlink_metadata().ok().map(|found| found.file_type())
-    });
+    let is_file = |(path, candidate): &(&str, Candidate)| match candidate.is_seen {
+        true => Some(true),
+        false => repository.root().join(path).symlink_metadata().ok().map(|found| !found.is_dir()),
+    };
     let (mut files, mut absent) = (Vec::new(), Vec::new());
-    for (&(path, ref candidate), kind) in candidates.iter().zip(kinds) {
-        let status = match kind {
-            _ if candidate.is_deleted => ChangeKind::Deleted,
-            Some(kind) if kind.is_dir() => ChangeKind::Deleted,
-            Some(_) if candidate.is_new => ChangeKind::Added,
-            Some(_) => ChangeKind::Modified,
-            None => {
-                absent.push(path.to_owned());
-                continue;
+    for entry @ &(path, ref candidate) in candidates {
+        match is_file(entry).or(candidate.is_deleted.then_some(false)) {
+            None => absent.push(path.to_owned()),
+            Some(is_file) => {
+                let status = ChangeKind::between(!candidate.is_new, is_file && !candidate.is_deleted);
+                files.push(ChangedFile { path: path.to_owned(), status, sources: candidate.sources.clone() });
             }
-        };
-        let is_link = kind.is_some_and(|kind| kind.is_symlink());
-        files.push(ChangedFile { path: path.to_owned(), status, sources: candidate.sources.clone(), is_link });
+        }
     }
     let (garbled, absent): (Vec<_>, Vec<_>) =
         absent.into_iter().partition(|path| path.contains(char::REPLACEMENT_CHARACTER));

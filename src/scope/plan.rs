@@ -68,7 +68,7 @@ impl Run {
             true => (changed::all_in(&repository, &request.selection.globs)?, None),
             false => changed::changed_in(&repository, &request.selection).map(|(set, status)| (set, Some(status)))?,
         };
-        leave_out_links(&mut set);
+        leave_out_links(&mut set, repository.root());
 
         let search_path = program::search_path(&cwd, &request.host.path_variable);
         let prefix = disk::relative_to(repository.root(), &folder)
@@ -175,8 +175,9 @@ fn choose_tools(
 }
 
 /// A formatter would write through a link to a file that did not change, and prettier refuses them.
-fn leave_out_links(set: &mut ChangedSet) {
-    let links: Vec<String> = set.files.extract_if(.., |file| file.is_link).map(|file| file.path).collect();
+fn leave_out_links(set: &mut ChangedSet, root: &Path) {
+    let links: Vec<String> =
+        set.files.extract_if(.., |file| root.join(&file.path).is_symlink()).map(|file| file.path).collect();
     set.notes.extend(changed::about(
         "symbolic-link",
         "Left out, as symbolic links",

@@ -125,6 +125,8 @@ impl<'a> Search<'a> {
                 Some(std::cmp::Ordering::Greater) => {}
                 Some(std::cmp::Ordering::Less) => best = vec![alignment],
                 _ if self.edit.replace_all || best.len() < MAX_PLACES => best.push(alignment),
+                // Nothing later can make a match at the lowest level unique again.
+                _ if alignment.level == 1 => break,
                 _ => {}
             }
         }
