@@ -4,25 +4,23 @@
 
 const VERSION = '0.1.0';
 
-/** @returns {typeof import('./js/binding')} */
-function loadBinding() {
+/**
+ * @param {string} binary The start of its file name.
+ * @returns {typeof import('./js/binding')}
+ */
+function loadBinding(binary) {
   const machine = `${process.platform}-${process.arch}`;
   // Trying glibc and then musl is much quicker than finding out which one is in use.
   const suffixes = process.platform === 'linux' ? ['-gnu', '-musl'] : [process.platform === 'win32' ? '-msvc' : ''];
-  /** @type {NodeJS.ErrnoException[]} */
+  /** @type {Error[]} */
   const failures = [];
   for (const suffix of suffixes) {
-    const name = `blast-radius-native-${machine}${suffix}`;
-    const file = `blast-radius-native.${machine}${suffix}.node`;
+    const file = `${binary}.${machine}${suffix}.node`;
+    const packaged = `blast-radius-native-${machine}${suffix}/${file}`;
     // A build from source, then the package beside this one, then wherever Node finds it.
-    const attempts = [
-      () => open(`${__dirname}/${file}`),
-      () => open(`${__dirname}/../${name}/${file}`),
-      () => require(name),
-    ];
-    for (const attempt of attempts) {
+    for (const place of [`${__dirname}/${file}`, `${__dirname}/../${packaged}`, undefined]) {
       try {
-        const binding = attempt();
+        const binding = place ? open(place) : require(packaged);
         if (binding.VERSION === VERSION) return binding;
         failures.push(new Error(`the binary is version ${binding.VERSION}, not ${VERSION}`));
       } catch (error) {
@@ -43,33 +41,8 @@ function open(file) {
   return addon.exports;
 }
 
-const binding = loadBinding();
-Object.defineProperty(exports, Symbol.for('blast-radius-native.binding'), { value: binding });
-
-// Each export is assigned by name, or ESM named imports would not find it.
-exports.VERSION = binding.VERSION;
-exports.extractFilesFromImpactAnalysis = binding.extractFilesFromImpactAnalysis;
-exports.checkBlastRadiusStaleness = binding.checkBlastRadiusStaleness;
-exports.checkItem = binding.checkItem;
-exports.scanItems = binding.scanItems;
-exports.acceptItem = binding.acceptItem;
-exports.readPlan = binding.readPlan;
-exports.formatStaleness = binding.formatStaleness;
-exports.changedFiles = binding.changedFiles;
-exports.change = binding.change;
-exports.applyEdits = binding.applyEdits;
-exports.analyzeImpact = binding.analyzeImpact;
-exports.computeExtractionHashFromJson = binding.computeExtractionHashFromJson;
-exports.isCacheExpired = binding.isCacheExpired;
-exports.hasDesignChanged = binding.hasDesignChanged;
-exports.handleDesignChange = binding.handleDesignChange;
-exports.getCachePath = binding.getCachePath;
-exports.invalidateCache = binding.invalidateCache;
-exports.ensureCacheDir = binding.ensureCacheDir;
-exports.cleanExpiredCaches = binding.cleanExpiredCaches;
-
 /**
- * What is written in JavaScript loads on first use.
+ * Everything but the drop-in functions loads on first use.
  * @param {string} file
  * @param {string} name
  * @returns {(...args: unknown[]) => unknown}
@@ -78,6 +51,30 @@ function lazy(file, name) {
   return (...args) => require(`./js/${file}.js`)[name](...args);
 }
 
+Object.defineProperty(exports, Symbol.for('blast-radius-native.loadBinding'), { value: loadBinding });
+const dropIn = loadBinding('blast-radius-drop-in');
+
+// Each export is assigned by name, or ESM named imports would not find it.
+exports.VERSION = VERSION;
+exports.extractFilesFromImpactAnalysis = dropIn.extractFilesFromImpactAnalysis;
+exports.checkBlastRadiusStaleness = dropIn.checkBlastRadiusStaleness;
+exports.checkItem = lazy('native', 'checkItem');
+exports.scanItems = lazy('native', 'scanItems');
+exports.acceptItem = lazy('native', 'acceptItem');
+exports.readPlan = lazy('native', 'readPlan');
+exports.formatStaleness = lazy('native', 'formatStaleness');
+exports.changedFiles = lazy('native', 'changedFiles');
+exports.change = lazy('native', 'change');
+exports.applyEdits = lazy('native', 'applyEdits');
+exports.analyzeImpact = lazy('native', 'analyzeImpact');
+exports.computeExtractionHashFromJson = lazy('native', 'computeExtractionHashFromJson');
+exports.isCacheExpired = lazy('native', 'isCacheExpired');
+exports.hasDesignChanged = lazy('native', 'hasDesignChanged');
+exports.handleDesignChange = lazy('native', 'handleDesignChange');
+exports.getCachePath = lazy('native', 'getCachePath');
+exports.invalidateCache = lazy('native', 'invalidateCache');
+exports.ensureCacheDir = lazy('native', 'ensureCacheDir');
+exports.cleanExpiredCaches = lazy('native', 'cleanExpiredCaches');
 exports.runScoped = lazy('run-scoped', 'runScoped');
 exports.computeExtractionHash = lazy('design-data', 'computeExtractionHash');
 exports.saveCache = lazy('design-data', 'saveCache');

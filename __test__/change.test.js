@@ -91,6 +91,7 @@ describe('the response', () => {
     [{ edits: [edit('a', 'b', { expected_hash: 'x' })] }, 'Write expectedHash'],
     [{ edits: [edit('a', 'b', { lineRange: [3, 1] })] }, 'lineRange'],
     [{ edits: [edit('a', 'b')], dryRun: 'no' }, 'request.dryRun'],
+    [{ edits: [edit('a', 'b')], expectedHash: 'x' }, 'Put it on each edit'],
     [{ edits: [edit('a', 'b')], budget: { maxDiffBytes: -1 } }, 'maxDiffBytes'],
   ])('to the malformed request %j is a rejection', async (request, message) => {
     await expect(change(request)).rejects.toMatchObject({

@@ -2,7 +2,7 @@
 // Installs are checked by `npm run test:install`, which needs a registry.
 const fs = require('node:fs');
 const { VERSION } = require('..');
-const { binaryName, currentPlatform } = require('../js/platforms');
+const { binaryNames, currentPlatform } = require('../js/platforms');
 const { version } = require('../package.json');
 const { versionedFiles } = require('../scripts/set-version');
 const { Folder, ROOT } = require('./support');
@@ -24,6 +24,6 @@ test('a binary that is missing or broken gives one error with the platform, the 
     status: 2,
     stderr: expect.stringMatching(`for ${platform}.*-native-${platform}, and it is not installed.*npm install`),
   });
-  folder.write({ [binaryName(platform)]: 'not a library' });
+  folder.write({ [binaryNames(platform)[1]]: 'not a library' });
   expect(failure().stderr).toMatch(/loading failed.*BINARY_NOT_FOUND/);
 });

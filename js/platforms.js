@@ -30,7 +30,10 @@ function currentPlatform() {
 /** @param {string} platform */
 const packageName = (platform) => `blast-radius-native-${platform}`;
 
-/** @param {string} platform */
-const binaryName = (platform) => `blast-radius-native.${platform}.node`;
+/** The whole addon, and the small one that holds only the drop-in functions. */
+const BINARIES = ['blast-radius-native', 'blast-radius-drop-in'];
 
-module.exports = { PLATFORMS, binaryName, currentPlatform, packageName };
+/** @param {string} platform */
+const binaryNames = (platform) => BINARIES.map((binary) => `${binary}.${platform}.node`);
+
+module.exports = { BINARIES, PLATFORMS, binaryNames, currentPlatform, packageName };

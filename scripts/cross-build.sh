@@ -40,12 +40,12 @@ check_needs() {
 }
 
 run_main_job() {
-  local cpu=$1 machine=$2 binary=$3 runner=(node)
+  local cpu=$1 machine=$2 runner=(node)
   if [ "$cpu" != "$(node -p process.arch)" ]; then
     [ -d "$tools/node-$cpu" ] || npm install --silent --force --prefix "$tools/node-$cpu" "node-linux-$cpu@20"
     runner=("qemu-$machine" -L "/usr/$machine-linux-gnu" "$tools/node-$cpu/node_modules/node-linux-$cpu/bin/node")
   fi
-  node scripts/run-main-job.js "$binary" "${runner[@]}"
+  node scripts/run-main-job.js "$output" "${runner[@]}"
 }
 
 for cpu in "$@"; do
@@ -55,10 +55,11 @@ for cpu in "$@"; do
     *) echo "Unknown architecture $cpu. Give x64 or arm64." >&2; exit 2 ;;
   esac
   target=$machine-unknown-linux-gnu
-  binary=$output/blast-radius-native.linux-$cpu-gnu.node
   ensure_target "$target"
-  cargo zigbuild --release --locked --target-dir target/cross --target "$target.$glibc"
-  cp "target/cross/$target/release/libblast_radius_native.so" "$binary"
-  check_needs "$binary"
-  run_main_job "$cpu" "$machine" "$binary"
+  cargo zigbuild --release --locked --workspace --target-dir target/cross --target "$target.$glibc"
+  for name in blast-radius-native blast-radius-drop-in; do
+    cp "target/cross/$target/release/lib${name//-/_}.so" "$output/$name.linux-$cpu-gnu.node"
+    check_needs "$output/$name.linux-$cpu-gnu.node"
+  done
+  run_main_job "$cpu" "$machine"
 done

@@ -13,7 +13,9 @@ const PUBLIC_MODULES = ['run-scoped.js', 'design-data.js', 'design.js', 'mcp-ext
 
 /** @param {string} native What napi-rs generated. */
 function writeDeclarations(native) {
-  const all = statementsOf(native);
+  // The drop-in functions come once from each binary, and the binaries in either order.
+  const nameOf = (/** @type {string} */ text) => /^export (?:declare )?\w+ (\w+)/m.exec(text)?.[1] ?? '';
+  const all = [...new Set(statementsOf(native))].sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
   write('js/binding.d.ts', all);
   write(
     'index.d.ts',

@@ -3,7 +3,7 @@
 // machine's. With a folder of binaries for all platforms: packs a release from them.
 const fs = require('node:fs');
 const path = require('node:path');
-const { PLATFORMS, binaryName, currentPlatform, packageName } = require('../js/platforms');
+const { PLATFORMS, binaryNames, currentPlatform, packageName } = require('../js/platforms');
 const manifest = require('../package.json');
 const { ROOT, npm, scratchFolder } = require('./shell');
 
@@ -51,7 +51,10 @@ function pack(platforms, binaries) {
   const main = publishedManifest();
   return [
     ...platforms.map((platform) =>
-      packOne(require(`../npm/${platform}/package.json`), [path.join(binaries, binaryName(platform))]),
+      packOne(
+        require(`../npm/${platform}/package.json`),
+        binaryNames(platform).map((name) => path.join(binaries, name)),
+      ),
     ),
     packOne(
       main,

@@ -3,7 +3,7 @@
 // Usage: npm run version:set -- <version>
 const fs = require('node:fs');
 const path = require('node:path');
-const { PLATFORMS, binaryName, packageName } = require('../js/platforms');
+const { PLATFORMS, binaryNames, packageName } = require('../js/platforms');
 const { ROOT } = require('./shell');
 
 /** Each pattern's first group ends where the version starts. @type {Record<string, RegExp>} */
@@ -11,7 +11,7 @@ const PLACES = {
   'package.json': /(^ {2}"version": ")[^"]+/m,
   'package-lock.json': /("name": "blast-radius-native",\s+"version": ")[^"]+/g,
   'Cargo.toml': /(^version = ")[^"]+/m,
-  'Cargo.lock': /(name = "blast-radius-native"\nversion = ")[^"]+/,
+  'Cargo.lock': /(name = "blast-radius-[a-z-]+"\nversion = ")[^"]+/g,
   'index.js': /(const VERSION = ')[^']+/,
 };
 
@@ -31,14 +31,14 @@ function versionedFiles(version) {
     const manifest = {
       name: packageName(platform),
       version,
-      description: `The ${platform} binary of blast-radius-native`,
+      description: `The ${platform} binaries of blast-radius-native`,
       license,
       engines,
       os: [os],
       cpu: [cpu],
       libc: libc && [libc],
-      main: binaryName(platform),
-      files: [binaryName(platform)],
+      main: binaryNames(platform)[0],
+      files: binaryNames(platform),
     };
     files[`npm/${platform}/package.json`] = `${JSON.stringify(manifest, null, 2)}\n`;
   }

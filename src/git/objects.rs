@@ -9,7 +9,7 @@ use super::packs::{self, Packs};
 use super::{Change, tree};
 use git2::{ObjectType, Odb, Oid};
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, RwLock};
 use std::{env, fs};
@@ -32,7 +32,7 @@ pub struct Objects {
 
 #[derive(Default)]
 struct TreeCache {
-    trees: HashMap<ObjectId, Arc<[u8]>>,
+    trees: FxHashMap<ObjectId, Arc<[u8]>>,
     bytes: usize,
 }
 

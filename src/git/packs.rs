@@ -7,8 +7,8 @@
 use super::id::ObjectId;
 use flate2::{Decompress, FlushDecompress, Status};
 use memmap2::Mmap;
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -34,7 +34,7 @@ pub struct Packs {
 /// The objects that deltas may be built on, by pack and offset.
 #[derive(Default)]
 struct Bases {
-    objects: HashMap<(usize, usize), Object>,
+    objects: FxHashMap<(usize, usize), Object>,
     bytes: usize,
 }
 
@@ -87,28 +87,25 @@ impl Packs {
                     let base = offset.checked_sub(take_distance(&mut rest).filter(|&distance| distance > 0)?)?;
                     deltas.push((std::mem::replace(&mut offset, base), rest, size));
                 }
-                kind @ (COMMIT | TREE) => break (kind, inflate(rest, size)?.into()),
+                kind @ (COMMIT | TREE) => break self.remember((number, offset), (kind, inflate(rest, size)?.into())),
                 _ => return None,
             }
         };
         for (own_offset, stream, size) in deltas.into_iter().rev() {
-            let next = apply_delta(&content, &inflate(stream, size)?)?.into();
-            self.remember(
-                (number, std::mem::replace(&mut offset, own_offset)),
-                (kind, std::mem::replace(&mut content, next)),
-            );
+            let next = apply_delta(&content, &inflate(stream, size)?)?;
+            content = self.remember((number, own_offset), (kind, next.into())).1;
         }
-        self.remember((number, offset), (kind, Arc::clone(&content)));
         Some((kind, content))
     }
 
-    fn remember(&self, place: (usize, usize), object: Object) {
-        let Ok(mut bases) = self.bases.lock() else { return };
+    fn remember(&self, place: (usize, usize), object: Object) -> Object {
+        let Ok(mut bases) = self.bases.lock() else { return object };
         if bases.bytes > BASE_CACHE_BYTES {
             *bases = Bases::default();
         }
-        let size = object.1.len();
-        bases.bytes += if bases.objects.insert(place, object).is_none() { size } else { 0 };
+        bases.bytes += object.1.len();
+        bases.objects.insert(place, object.clone());
+        object
     }
 }
 
@@ -128,7 +125,12 @@ impl Pack {
 
     fn position(&self, id: &[u8; 20]) -> Option<usize> {
         let range = self.count_below(id[0].into())?..self.count_below(usize::from(id[0]) + 1)?;
-        Some(range.start + self.ids()?.get(range)?.partition_point(|other| other < id))
+        let ids = self.ids()?.get(range.clone())?;
+        // Ids are spread evenly, so a guess lands near. A binary search misses the CPU's cache at every step.
+        let mut at = (ids.len() * usize::from(u16::from_be_bytes([id[1], id[2]]))) >> 16;
+        at += ids[at..].iter().take_while(|other| is_before(other, id)).count();
+        at -= ids[..at].iter().rev().take_while(|other| !is_before(other, id)).count();
+        Some(range.start + at)
     }
 
     fn offset_of(&self, id: &[u8; 20]) -> Option<usize> {
@@ -145,6 +147,11 @@ impl Pack {
             .ok(),
         }
     }
+}
+
+fn is_before(a: &[u8; 20], b: &[u8; 20]) -> bool {
+    let start = |id: &[u8; 20]| id.first_chunk().copied().map(u64::from_be_bytes);
+    start(a).cmp(&start(b)).then_with(|| a.cmp(b)).is_lt()
 }
 
 fn map(path: &Path) -> Option<Mmap> {

@@ -12,6 +12,10 @@ use napi_derive::napi;
 use serde::Deserialize;
 use std::path::Path;
 
+/// The version of this package.
+#[napi]
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 #[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -130,6 +130,14 @@ impl ChangeRequest {
             &["cwd", "targetPath", "edits", "dryRun", "includeImpact", "budget"],
             "request",
         )?;
+        if let Some(key) =
+            ["replaceAll", "lineRange", "expectedHash"].into_iter().find(|&key| members.contains_key(key))
+        {
+            return Err(Error::invalid_argument(
+                format!("request.{key} would have no effect there."),
+                "Put it on each edit.",
+            ));
+        }
         let request: Self = super::boundary::from_json(members.into_iter().collect(), "request")?;
         let edits = edits(request.edits, request.target_path.as_deref())?;
         let (cwd, dry_run) = (request.cwd.map(Into::into), request.dry_run.unwrap_or(true));

@@ -17,10 +17,6 @@ mod scope;
 
 use napi_derive::napi;
 
-/// The version of this package.
-#[napi]
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
 /// Something that limits a result without preventing it.
 #[napi(object, object_from_js = false)]
 pub struct Note {

@@ -47,8 +47,15 @@ pub fn since(session: &Session, baseline: ObjectId, include_uncommitted: bool) -
         is_submodule: change.is_submodule,
     });
     let status = if include_uncommitted { session.status()? } else { &[] };
-    let mut changes: Vec<Changed> = committed.chain(status.iter().map(|entry| uncommitted(entry, session))).collect();
-    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    let mut edits: Vec<Changed> = status.iter().map(|entry| uncommitted(entry, session)).collect();
+    edits.sort_by(|a, b| a.path.cmp(&b.path));
+    // Git gives the committed changes in order, so merging is enough.
+    let (mut changes, mut edits) = (Vec::with_capacity(committed.len() + edits.len()), edits.into_iter().peekable());
+    for file in committed {
+        changes.extend(std::iter::from_fn(|| edits.next_if(|edit| edit.path < file.path)));
+        changes.push(file);
+    }
+    changes.extend(edits);
     changes.dedup_by(|later, earlier| {
         let is_same = later.path == earlier.path;
         if is_same {

@@ -33,7 +33,7 @@ pub fn scan_items(
     let found: Vec<(PathBuf, Found)> = find(&folder, &cwd, plans).into_iter().collect();
     let mut session = Session::open(&folder, &cwd, options.cwd.is_some());
     if let (Ok(session), MANY_ITEMS..) = (&mut session, found.len()) {
-        session.prepare_for_many();
+        session.prepare_for_many(options.include_uncommitted);
     }
     let scan_one = |(path, found): &(PathBuf, Found)| {
         let outcome =

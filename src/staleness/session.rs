@@ -2,10 +2,10 @@
 
 use super::item::Item;
 use super::renames::Fingerprints;
-use crate::disk;
 use crate::error::{Error, Result};
 use crate::git::{Distance, Graph, ObjectId, Repository, StatusEntry};
 use crate::impact::Project;
+use crate::{disk, parallel};
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -50,9 +50,13 @@ impl Session {
     }
 
     /// Pays once for what each of many items would otherwise pay for.
-    pub fn prepare_for_many(&mut self) {
+    pub fn prepare_for_many(&mut self, include_uncommitted: bool) {
         self.repository.cache_trees();
-        self.graph = self.repository.graph(self.head).ok();
+        self.graph = parallel::both(
+            || self.repository.graph(self.head).ok(),
+            || include_uncommitted.then(|| self.status().is_ok()),
+        )
+        .0;
     }
 
     pub fn status(&self) -> Result<&[StatusEntry]> {
