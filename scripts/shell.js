@@ -7,6 +7,10 @@ const path = require('node:path');
 
 const ROOT = path.resolve(__dirname, '..');
 
+/** @type {string[]} */
+const scratchFolders = [];
+process.once('exit', () => scratchFolders.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+
 /**
  * Runs a program and throws if it fails. Returns its output when `stdio` captures it.
  * @param {string} program
@@ -57,7 +61,7 @@ function installDependencies(folder) {
  */
 function scratchFolder(purpose) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), `blast-radius-${purpose}-`)));
-  process.once('exit', () => fs.rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }
 
