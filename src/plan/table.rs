@@ -122,7 +122,9 @@ impl<'a> Cell<'a> {
             _ => return None,
         };
         let is_lone_code = main.len() == 1 && main[0].kind == Kind::Code;
-        let is_name = is_lone_code && text.contains('.') && text.chars().all(|c| c.is_lowercase() || ".-_".contains(c));
+        // An unknown extension is short. `config.enabled` and `os.path.join` are symbols.
+        let has_extension = text.split_once('.').is_some_and(|(_, ending)| (1..=3).contains(&ending.len()));
+        let is_name = is_lone_code && has_extension && text.chars().all(|c| c.is_lowercase() || ".-_".contains(c));
         let path = path::recognise(text, Setting::Slot).or_else(|| is_name.then(|| text.to_owned()))?;
         Some(Token { text, path: Some(path), ..main[0].clone() })
     }

@@ -106,6 +106,7 @@ fn tables_give_their_file_column() {
         (&table("| 1 | src/a.js | Modify | like `b.js` |"), "src/a.js"),
         (&table("| 1 | `a.js`, `b.js`<br>`c.js` (see `d.js`) | Modify | |"), "a.js|b.js|c.js"),
         (&table("| 1 | `old.js` → `new.js` | Rename | |"), "old.js|new.js"),
+        (&table("| 1 | `top.vhd` | Modify | |\n| 2 | `config.enabled` | Modify | |"), "top.vhd"),
         (&table("| 1 | docs/My notes.md | Modify | |"), "docs/My notes.md"),
         (&table("| 1 | `a.js` | **NO CHANGE** | |\n| 2 | `b.js` | Read-only | |\n| 3 | `c.js` | None | |"), ""),
         (&table("| 1 | `a.js` | Verify | |\n| 2 | `b.js` | Low | No changes needed - it delegates |"), ""),
