@@ -5,24 +5,25 @@
 const VERSION = '0.1.0';
 
 /**
+ * @typedef {Record<string, unknown>} Addon
  * @param {string} binary The start of its file name.
- * @returns {typeof import('./js/binding')}
+ * @returns {{ addon: Addon, file: string }}
  */
-function loadBinding(binary) {
+function loadBinary(binary) {
   const machine = `${process.platform}-${process.arch}`;
   // Trying glibc and then musl is much quicker than finding out which one is in use.
   const suffixes = process.platform === 'linux' ? ['-gnu', '-musl'] : [process.platform === 'win32' ? '-msvc' : ''];
   /** @type {Error[]} */
   const failures = [];
   for (const suffix of suffixes) {
-    const file = `${binary}.${machine}${suffix}.node`;
-    const packaged = `blast-radius-native-${machine}${suffix}/${file}`;
+    const name = `${binary}.${machine}${suffix}.node`;
+    const packaged = `blast-radius-native-${machine}${suffix}/${name}`;
     // A build from source, then the package beside this one, then wherever Node finds it.
-    for (const place of [`${__dirname}/${file}`, `${__dirname}/../${packaged}`, undefined]) {
+    for (const place of [`${__dirname}/${name}`, `${__dirname}/../${packaged}`, undefined]) {
       try {
-        const binding = place ? open(place) : require(packaged);
-        if (binding.VERSION === VERSION) return binding;
-        failures.push(new Error(`the binary is version ${binding.VERSION}, not ${VERSION}`));
+        const addon = place ? open(place) : require(packaged);
+        if (addon.VERSION === VERSION) return { addon, file: place ?? require.resolve(packaged) };
+        failures.push(new Error(`the binary is version ${addon.VERSION}, not ${VERSION}`));
       } catch (error) {
         failures.push(/** @type {Error} */ (error));
       }
@@ -36,51 +37,54 @@ function loadBinding(binary) {
  * @param {string} file
  */
 function open(file) {
-  const addon = { exports: /** @type {typeof import('./js/binding')} */ ({}) };
+  const addon = { exports: /** @type {Addon} */ ({}) };
   process.dlopen(addon, file);
   return addon.exports;
 }
 
 /**
  * Everything but the drop-in functions loads on first use.
- * @param {string} file
  * @param {string} name
  * @returns {(...args: unknown[]) => unknown}
  */
-function lazy(file, name) {
-  return (...args) => require(`./js/${file}.js`)[name](...args);
+function lazy(name) {
+  return (...args) => {
+    const adapter = Reflect.get(require('./js/api'), name);
+    return adapter ? adapter(...args) : Reflect.apply(require('./js/binding').call, undefined, [name, args]);
+  };
 }
 
-Object.defineProperty(exports, Symbol.for('blast-radius-native.loadBinding'), { value: loadBinding });
-const dropIn = loadBinding('blast-radius-drop-in');
+Object.defineProperty(exports, Symbol.for('blast-radius-native.loadBinary'), { value: loadBinary });
+const dropIn = loadBinary('blast-radius-drop-in').addon;
 
 // Each export is assigned by name, or ESM named imports would not find it.
 exports.VERSION = VERSION;
 exports.extractFilesFromImpactAnalysis = dropIn.extractFilesFromImpactAnalysis;
 exports.checkBlastRadiusStaleness = dropIn.checkBlastRadiusStaleness;
-exports.checkItem = lazy('native', 'checkItem');
-exports.scanItems = lazy('native', 'scanItems');
-exports.acceptItem = lazy('native', 'acceptItem');
-exports.readPlan = lazy('native', 'readPlan');
-exports.formatStaleness = lazy('native', 'formatStaleness');
-exports.changedFiles = lazy('native', 'changedFiles');
-exports.change = lazy('native', 'change');
-exports.applyEdits = lazy('native', 'applyEdits');
-exports.analyzeImpact = lazy('native', 'analyzeImpact');
-exports.computeExtractionHashFromJson = lazy('native', 'computeExtractionHashFromJson');
-exports.isCacheExpired = lazy('native', 'isCacheExpired');
-exports.hasDesignChanged = lazy('native', 'hasDesignChanged');
-exports.handleDesignChange = lazy('native', 'handleDesignChange');
-exports.getCachePath = lazy('native', 'getCachePath');
-exports.invalidateCache = lazy('native', 'invalidateCache');
-exports.ensureCacheDir = lazy('native', 'ensureCacheDir');
-exports.cleanExpiredCaches = lazy('native', 'cleanExpiredCaches');
-exports.runScoped = lazy('run-scoped', 'runScoped');
-exports.computeExtractionHash = lazy('design-data', 'computeExtractionHash');
-exports.saveCache = lazy('design-data', 'saveCache');
-exports.loadCache = lazy('design-data', 'loadCache');
-exports.checkDesignFreshness = lazy('design', 'checkDesignFreshness');
-exports.detectDesignChange = lazy('design', 'detectDesignChange');
-exports.checkDesignBeforePhase0 = lazy('design', 'checkDesignBeforePhase0');
-exports.acceptDesignChange = lazy('design', 'acceptDesignChange');
-exports.mcpExtractor = lazy('mcp-extractor', 'mcpExtractor');
+exports.checkItem = lazy('checkItem');
+exports.scanItems = lazy('scanItems');
+exports.acceptItem = lazy('acceptItem');
+exports.readPlan = lazy('readPlan');
+exports.formatStaleness = lazy('formatStaleness');
+exports.changedFiles = lazy('changedFiles');
+exports.runScoped = lazy('runScoped');
+exports.checkDesignBeforePhase0 = lazy('checkDesignBeforePhase0');
+exports.detectDesignChange = lazy('detectDesignChange');
+exports.acceptDesignChange = lazy('acceptDesignChange');
+exports.mcpExtractor = lazy('mcpExtractor');
+exports.computeExtractionHash = lazy('computeExtractionHash');
+exports.computeExtractionHashFromJson = lazy('computeExtractionHashFromJson');
+exports.isCacheExpired = lazy('isCacheExpired');
+exports.checkDesignFreshness = lazy('checkDesignFreshness');
+exports.hasDesignChanged = lazy('hasDesignChanged');
+exports.handleDesignChange = lazy('handleDesignChange');
+exports.getCachePath = lazy('getCachePath');
+exports.saveCache = lazy('saveCache');
+exports.loadCache = lazy('loadCache');
+exports.invalidateCache = lazy('invalidateCache');
+exports.ensureCacheDir = lazy('ensureCacheDir');
+exports.cleanExpiredCaches = lazy('cleanExpiredCaches');
+exports.change = lazy('change');
+exports.applyEdits = lazy('applyEdits');
+exports.analyzeImpact = lazy('analyzeImpact');
+exports.vendor = lazy('vendor');

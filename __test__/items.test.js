@@ -196,6 +196,19 @@ describe('acceptItem', () => {
     expect(check().severity).toBe('none');
   });
 
+  test.each([[[]], [['core.abbrev', '12']]])(
+    'short records what git rev-parse --short prints, with config %j',
+    (config) => {
+      const { repo, check } = project();
+      if (config.length > 0) repo.git('config', ...config);
+      repo.commit({ 'a.js': 'edited' });
+      const short = repo.git('rev-parse', '--short', 'HEAD');
+      expect(repo.cli(['accept', 'item', '--short']).stdout).toContain(short);
+      expect([repo.read('item/meta.json'), check().severity]).toEqual([meta(short), 'none']);
+      expect(acceptItem('item', { cwd: repo.root, short: true }).commit).toBe(short);
+    },
+  );
+
   unixTest('creates front matter, keeps the mode, and does not make a plan stale by itself', () => {
     const { repo, check } = project();
     const head = repo.commit({ 'docs/plan.md': analysis('docs/') });

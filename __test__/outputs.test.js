@@ -53,7 +53,9 @@ describeOnUnix('output', () => {
 
   test.each([
     '--help',
-    ...['check', 'scan', 'accept', 'files', 'changed', 'run', 'design', 'change', 'impact'].map((name) => `${name} -h`),
+    ...['check', 'scan', 'accept', 'files', 'changed', 'run', 'design', 'change', 'impact', 'vendor'].map(
+      (name) => `${name} -h`,
+    ),
     ...['none', 'info', 'warning', 'fallback'].flatMap((item) => [
       `check items/${item}`,
       `check items/${item} --format markdown`,

@@ -1,6 +1,7 @@
 'use strict';
 const { codedError } = require('../js/errors');
-const { toJson, wantsColor } = require('./terminal');
+const { ask, toJson, wantsColor } = require('./terminal');
+/** @import { Operations, View } from '../js/protocol' */
 
 /**
  * @typedef {object} Parsed
@@ -19,14 +20,14 @@ class Call {
     this.values = values;
     this.operands = positionals;
     const dashes = tokens.findIndex((token) => token.kind === 'option-terminator');
-    /** How many operands stand after `--`. */
-    this.literalOperands = dashes < 0 ? 0 : tokens.length - dashes - 1;
+    const literals = dashes < 0 ? 0 : tokens.length - dashes - 1;
+    /** The operands before `--`, and those after it. */
+    this.plainOperands = positionals.slice(0, positionals.length - literals);
+    this.literalOperands = positionals.slice(positionals.length - literals);
     this.cwd = this.text('cwd');
     const format = this.choice('format', [...formats, 'json']);
-    this.format = format;
     this.json = this.has('json') || format === 'json';
-    /** @type {import('../index').FormatOptions} */
-    this.style = { color: this.colorFor(process.stdout), format: format === 'markdown' ? format : 'text' };
+    this.format = /** @type {View['format']} */ (format === 'json' ? undefined : format);
   }
 
   /** @param {string} name */
@@ -68,12 +69,9 @@ class Call {
     throw codedError('USAGE', `--${name} is "${text}".`, `Give one of ${choices.join(', ')}.`);
   }
 
-  /**
-   * A file that the user named, as seen from `-C`.
-   * @param {string} file
-   */
-  path(file) {
-    return require('node:path').resolve(this.cwd ?? '', file);
+  /** Where the user's paths start. */
+  get folder() {
+    return require('node:path').resolve(this.cwd ?? '');
   }
 
   /** @param {NodeJS.WriteStream} stream */
@@ -82,13 +80,34 @@ class Call {
   }
 
   /**
-   * Prints the result as JSON or, without `--json`, in words.
-   * @param {unknown} result
-   * @param {() => string} wording
+   * Runs an operation and prints what it says.
+   * @template {keyof Operations} Name
+   * @param {Name} name
+   * @param {Operations[Name]['arguments']} args
+   * @param {{ host?: import('../js/binding').Host, writes?: boolean }} [needs]
+   * @returns {Promise<number>} The exit code.
    */
-  print(result, wording) {
-    const text = this.json ? toJson(result) : wording();
-    if (text) process.stdout.write(`${text}\n`);
+  async show(name, args, { host, writes } = {}) {
+    /** @type {View} */
+    const view = {
+      json: this.json,
+      format: this.format,
+      color: this.colorFor(process.stdout),
+      colorOnStderr: this.colorFor(process.stderr),
+      isTerminal: Boolean(process.stdout.isTTY),
+      failOn: this.choice('fail-on', ['info', 'warning', 'never']),
+      nullSeparated: this.has('null'),
+    };
+    const present = () => require('../js/binding').present(name, args, view, host);
+    const { stdout, stderr, exitCode, menu } = await (writes
+      ? require('../js/write-guard').guardWrites(true, present)
+      : present());
+    if (stdout) process.stdout.write(this.json ? `${toJson(JSON.parse(stdout))}\n` : stdout);
+    if (stderr) process.stderr.write(stderr);
+    if (!this.has('prompt') || menu.length === 0) return exitCode;
+    const letters = menu.map(({ letter }) => letter);
+    const answer = await ask(`Choose [${letters.join('/').toUpperCase()}]: `, letters);
+    return menu.find(({ letter }) => letter === answer)?.exitCode ?? exitCode;
   }
 }
 

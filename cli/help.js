@@ -43,4 +43,4 @@ function commandHelp({ usage, summary, flags, examples, exits = '0 on success, 2
   return [...parts, exampleList(examples), `Exit code: ${exits}.`].join('\n\n');
 }
 
-module.exports = { commandHelp, overview };
+module.exports = { commandHelp, flagList, overview };

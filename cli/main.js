@@ -3,7 +3,9 @@
 // Parses the arguments, runs one command and sets the exit code. Decisions and wording are in Rust.
 const { parseArgs } = require('node:util');
 const { codedError, messageOf } = require('../js/errors');
+const { COMMAND_NAMES, COMMON_FLAGS, command: load, commands } = require('./catalogue');
 
+const VERSION = '0.1.0';
 const EXIT_ERROR = 2;
 
 /**
@@ -20,23 +22,8 @@ const EXIT_ERROR = 2;
  * @property {Record<string, Flag>} flags
  * @property {string[]} examples
  * @property {string} [exits]
- * @property {(call: import('./call').Call) => number | Promise<number>} run Returns the exit code.
+ * @property {(call: import('./call').Call) => Promise<number>} run Returns the exit code.
  */
-
-const COMMANDS = ['check', 'scan', 'accept', 'files', 'changed', 'run', 'design', 'change', 'impact'];
-
-/** @type {Record<string, Flag>} */
-const COMMON_FLAGS = {
-  cwd: { short: 'C', value: 'dir', help: 'Work as if started in this folder' },
-  json: { help: "Print the API's result as JSON" },
-  color: { help: 'Always use colour' },
-  'no-color': { help: 'Never use colour (also NO_COLOR)' },
-  help: { short: 'h', help: 'Show this help' },
-  version: { short: 'V', help: 'Show the version' },
-};
-
-/** @type {(name: string) => Command} */
-const load = (name) => require(`./commands/${name}`);
 
 /**
  * @param {string} cause
@@ -68,18 +55,18 @@ function parse(args, flags, strict) {
 async function main(args) {
   const loose = parse(args, COMMON_FLAGS, false);
   const word = loose.tokens.find((token) => token.kind === 'positional');
-  if (loose.values.version && !word) return print(require('../package.json').version);
+  if (loose.values.version && !word) return print(VERSION);
   if (!word || word.value === 'help') {
     const topic = loose.positionals[1];
-    if (COMMANDS.includes(topic)) return print(require('./help').commandHelp(load(topic), COMMON_FLAGS));
-    const overview = require('./help').overview(COMMANDS.map(load), COMMON_FLAGS);
+    if (COMMAND_NAMES.includes(topic)) return print(require('./help').commandHelp(load(topic), COMMON_FLAGS));
+    const overview = require('./help').overview(commands(), COMMON_FLAGS);
     if (word || loose.values.help) return print(overview);
     process.stderr.write(`${overview}\n`);
     return EXIT_ERROR;
   }
   const name = word.value;
-  if (!COMMANDS.includes(name))
-    throw usageError(`There is no command "${name}". The commands are ${COMMANDS.join(', ')}.`);
+  if (!COMMAND_NAMES.includes(name))
+    throw usageError(`There is no command "${name}". The commands are ${COMMAND_NAMES.join(', ')}.`);
   const command = load(name);
   let parsed;
   try {
@@ -88,7 +75,7 @@ async function main(args) {
     throw usageError(`${messageOf(error).split(/\.\s/)[0]}.`, name);
   }
   if (parsed.values.help) return print(require('./help').commandHelp(command, COMMON_FLAGS));
-  if (parsed.values.version) return print(require('../package.json').version);
+  if (parsed.values.version) return print(VERSION);
   const [fewest, most] = command.operands;
   if (parsed.positionals.length < fewest || parsed.positionals.length > most) {
     throw usageError(`Usage: blast-radius ${command.usage}.`, name);
@@ -103,12 +90,21 @@ function print(text) {
   return 0;
 }
 
-/** @param {NodeJS.ErrnoException} error */
+/** @param {Partial<import('../index').ItemError>} error */
 function fail(error) {
-  const { printable } = require('./terminal');
-  const [code, message] = [error?.code ?? 'INTERNAL_ERROR', messageOf(error)];
-  if (parse(process.argv.slice(2), COMMON_FLAGS, false).values.json)
-    print(JSON.stringify({ error: { code, message } }, null, 2));
+  const { printable, toJson } = require('./terminal');
+  const { code, message, cause, remedy } = /** @type {import('../index').ItemError} */ (
+    error?.remedy
+      ? error
+      : codedError('INTERNAL_ERROR', messageOf(error), 'This is a bug. Please report it with the input.')
+  );
+  const { json, format } = parse(
+    process.argv.slice(2),
+    { ...COMMON_FLAGS, format: { value: 'format', help: '' } },
+    false,
+  ).values;
+  if (json || String(format).trim().toLowerCase() === 'json')
+    print(toJson({ error: { code, message, cause, remedy } }));
   process.stderr.write(`blast-radius: ${printable(message)} [${code}]\n`);
   return EXIT_ERROR;
 }

@@ -14,8 +14,6 @@ const FLAGS = {
   format: { value: 'text|markdown', help: 'markdown suits a pull request comment' },
 };
 
-const FAILING = { info: ['info', 'warning', 'fallback'], warning: ['warning', 'fallback'], never: [] };
-
 /**
  * @param {Call} call
  * @returns {import('../index').CheckOptions}
@@ -32,11 +30,4 @@ function checkOptions(call) {
   };
 }
 
-/**
- * The severities that exit 1.
- * @param {Call} call
- * @returns {string[]}
- */
-const failingSeverities = (call) => FAILING[call.choice('fail-on', ['info', 'warning', 'never']) ?? 'warning'];
-
-module.exports = { FLAGS, checkOptions, failingSeverities };
+module.exports = { FLAGS, checkOptions };

@@ -60,17 +60,4 @@ async function ask(question, letters) {
   }
 }
 
-/**
- * Says something beside the result, on standard error.
- * @param {string} text
- */
-function warn(text) {
-  process.stderr.write(`blast-radius: ${printable(text)}\n`);
-}
-
-/** @param {import('../index').Note[]} notes */
-function warnOfNotes(notes) {
-  for (const { cause, remedy } of notes) warn(`${cause} ${remedy}`);
-}
-
-module.exports = { ask, printable, progress, toJson, wantsColor, warn, warnOfNotes };
+module.exports = { ask, printable, progress, toJson, wantsColor };

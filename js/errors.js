@@ -1,15 +1,21 @@
 'use strict';
+/** @import { ErrorCode, ItemError } from '../index' */
 
 /**
- * An error like those of the Rust core: a code, the cause and the remedy.
- * @param {string} code
+ * An error like those of the Rust core.
+ * @param {ErrorCode} code
  * @param {string} cause
  * @param {string} remedy
- * @returns {Error & { code: string }}
  */
-function codedError(code, cause, remedy) {
+const codedError = (code, cause, remedy) => revive({ code, cause, remedy, message: `${cause} ${remedy}` });
+
+/**
+ * @param {ItemError} details
+ * @returns {Error & ItemError}
+ */
+function revive({ code, message, cause, remedy }) {
   const Class = code === 'INVALID_ARGUMENT' ? TypeError : Error;
-  return Object.assign(new Class(`${cause} ${remedy}`), { code });
+  return Object.assign(new Class(message), { code, cause, remedy });
 }
 
 /**
@@ -20,4 +26,4 @@ function messageOf(thrown) {
   return String(/** @type {{ message?: unknown } | null} */ (thrown)?.message ?? thrown);
 }
 
-module.exports = { codedError, messageOf };
+module.exports = { codedError, messageOf, revive };

@@ -52,4 +52,13 @@ function write(given, ancestors) {
   return kind === 'Array' ? `[${parts.join()}]` : `{${parts.join()}}`;
 }
 
-module.exports = { toJsonText };
+/**
+ * UTF-8 cannot hold half a surrogate pair, but in JSON text an escape can.
+ * @param {string} text
+ */
+function escapeLoneSurrogates(text) {
+  if (typeof text !== 'string' || text.isWellFormed()) return text;
+  return text.replace(/\p{Surrogate}/gu, (half) => JSON.stringify(half).slice(1, -1));
+}
+
+module.exports = { escapeLoneSurrogates, toJsonText };

@@ -1,36 +1,18 @@
 'use strict';
 // An extractor that asks an MCP server. The SDK is an optional peer, and is loaded only here.
+const { VERSION } = require('../index');
+const binding = require('./binding');
 const { codedError, messageOf } = require('./errors');
-const native = require('./native');
-
-/**
- * @typedef {{ command: string, args?: string[], env?: Record<string, string>, cwd?: string }
- *   | { url: string | URL, headers?: Record<string, string> }} McpServer
- */
-
-/**
- * @typedef {object} McpCall
- * @property {string} [tool] Default: `get_design_context`.
- * @property {Record<string, unknown> | ((design: { url: string, fileKey?: string, nodeId?: string }) => Record<string, unknown>)} [arguments]
- *   An object is added to `fileKey` and `nodeId`, or to `url` for a design outside Figma. A function gives all of the arguments.
- */
+const { escapeLoneSurrogates } = require('./json-text');
+/** @import { McpServer } from '../index' */
 
 const MAX_QUOTED_ERROR = 2000;
 /** The SDK's own limit is a minute, which would cut a longer `timeoutMs` short. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-/**
- * An extractor that calls one tool of an MCP server, over stdio or streamable HTTP, and closes the
- * connection afterwards. Needs `@modelcontextprotocol/sdk`.
- *
- * ```ts
- * const extractor = mcpExtractor({ command: 'node', args: ['server.js'] }, { tool: 'get_design' });
- * ```
- * @param {McpServer} server
- * @param {McpCall | null} [call]
- * @returns {(url: string, signal?: AbortSignal) => Promise<string>}
- */
+/** @type {typeof import('../index').mcpExtractor} */
 function mcpExtractor(server, call) {
+  binding.call('mcpExtractor', [server, call]);
   if ('command' in Object(server) === 'url' in Object(server)) {
     throw codedError(
       'INVALID_ARGUMENT',
@@ -91,7 +73,7 @@ async function callTool(server, request, signal) {
   let complaints = '';
   if ('stderr' in transport)
     transport.stderr?.on('data', (chunk) => (complaints = `${complaints}${chunk}`.slice(-MAX_QUOTED_ERROR)));
-  const client = new Client({ name: 'blast-radius-native', version: native.VERSION });
+  const client = new Client({ name: 'blast-radius-native', version: VERSION });
   const close = () => client.close();
   const limits = signal && { signal, timeout: NO_TIMEOUT };
   signal?.addEventListener('abort', close);
@@ -138,7 +120,7 @@ function designText({ content, structuredContent, isError }, tool) {
 /** @param {string} text */
 function isJson(text) {
   try {
-    return Boolean(native.computeExtractionHashFromJson(text));
+    return Boolean(binding.call('computeExtractionHashFromJson', [escapeLoneSurrogates(text)]));
   } catch {
     return false;
   }

@@ -1,8 +1,19 @@
 'use strict';
+const path = require('node:path');
 const { codedError } = require('./errors');
 const { PLATFORMS, currentPlatform, packageName } = require('./platforms');
 
+/** In a vendored copy, the folder that holds the folder of each version. */
+const COPY = path.resolve(__dirname, '../..');
 const ABSENT = /no such file|cannot find module|could not be found|image not found/i;
+
+function isVendored() {
+  try {
+    return 'vendored' in require(path.join(COPY, 'package.json'));
+  } catch {
+    return false;
+  }
+}
 
 /**
  * One error for every way in which the addon can fail to load.
@@ -14,12 +25,19 @@ function missingBinary(version, failures) {
   const name = packageName(platform);
   const broken = failures.find((failure) => !ABSENT.test(failure.message));
   const finding = broken ? `loading failed: ${broken.message.split('\n')[0]}` : 'it is not installed';
+  if (isVendored()) {
+    return codedError(
+      'BINARY_NOT_FOUND',
+      `The copy of blast-radius-native in ${COPY} has no usable binary for this on ${platform}: ${finding}.`,
+      'Git does not carry the binaries, so run "blast-radius vendor" on that folder. For more than the two drop-in functions, leave out --drop-in-only.',
+    );
+  }
   const fromSource = 'run "npm run build" in a checkout, which needs Rust and a C compiler';
   return codedError(
     'BINARY_NOT_FOUND',
     `blast-radius-native has no usable binary for ${platform}. It looked for the package ${name}, and ${finding}.`,
     platform in PLATFORMS
-      ? `Run "npm install ${name}@${version}", or reinstall without --omit=optional, or ${fromSource}.`
+      ? `Run "npm install" without --omit=optional (from tarballs, on both of version ${version}), or ${fromSource}.`
       : `There is no prebuilt package for this platform, so ${fromSource}.`,
   );
 }

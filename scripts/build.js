@@ -1,11 +1,11 @@
 'use strict';
-// Installs what the build needs, builds the addon and writes its declarations.
-// Usage: node scripts/build.js [--debug]
+// Installs what the build needs, builds both binaries and writes the generated files.
+// Usage: node scripts/build.js [--profile release|quick|dev]
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { BINARIES, PLATFORMS, binaryNames, currentPlatform } = require('../js/platforms');
-const { ROOT, capture, installDependencies, run } = require('./shell');
+const { BINARIES, binaryNames, currentPlatform } = require('../js/platforms');
+const { ROOT, installDependencies, run } = require('./shell');
 
 /**
  * What cargo calls a library's file.
@@ -16,41 +16,30 @@ function libraryName(binary) {
   return process.platform === 'win32' ? `${name}.dll` : `lib${name}.${process.platform === 'darwin' ? 'dylib' : 'so'}`;
 }
 
-/** @param {{ debug?: boolean }} [options] */
-function build({ debug = false } = {}) {
+/** @param {{ profile?: string }} [options] The profiles are in Cargo.toml. */
+function build({ profile = 'release' } = {}) {
   installDependencies(ROOT);
   const platform = currentPlatform();
-  const target = PLATFORMS[platform]?.target ?? capture('rustc', ['--print', 'host-tuple']);
   const targetFolder = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
-  const output = path.join(targetFolder, 'addon');
-  const napi = path.join(ROOT, 'node_modules/@napi-rs/cli/dist/cli.js');
-  const flags = [
-    '--no-js',
-    '--no-dts-header',
-    '--no-const-enum',
-    '--target',
-    target,
-    '--target-dir',
-    targetFolder,
-    '--output-dir',
-    output,
-  ];
-  if (!debug) flags.push('--release');
+  const env = { ...process.env };
+  // On musl, Rust links statically by default, and then cannot make a shared library.
+  if (platform.endsWith('-musl')) env.RUSTFLAGS ??= '-C target-feature=-crt-static';
   // Standard output stays clean for `npm start -- <command> --json`.
-  run(process.execPath, [napi, 'build', ...flags, '--', '--locked', '--workspace'], { stdio: ['ignore', 2, 2] });
+  /** @type {import('node:child_process').SpawnSyncOptions} */
+  const quietly = { env, stdio: ['ignore', 2, 2] };
+  run('cargo', ['build', '--locked', '--workspace', '--profile', profile, '--target-dir', targetFolder], quietly);
   for (const [index, name] of binaryNames(platform).entries()) {
-    fs.copyFileSync(
-      path.join(targetFolder, target, debug ? 'debug' : 'release', libraryName(BINARIES[index])),
-      path.join(ROOT, `${name}.new`),
-    );
+    const built = path.join(targetFolder, profile === 'dev' ? 'debug' : profile, libraryName(BINARIES[index]));
+    fs.copyFileSync(built, path.join(ROOT, `${name}.new`));
     // Renaming leaves a copy that a running process has loaded intact.
     fs.renameSync(path.join(ROOT, `${name}.new`), path.join(ROOT, name));
   }
-  require('./declarations').writeDeclarations(fs.readFileSync(path.join(output, 'index.d.ts'), 'utf8'));
+  run(process.execPath, [path.join(__dirname, 'generate')], quietly);
 }
 
 if (require.main === module) {
-  build(parseArgs({ options: { debug: { type: 'boolean' } } }).values);
+  const { values } = parseArgs({ options: { profile: { type: 'string' }, debug: { type: 'boolean' } } });
+  build({ profile: values.debug ? 'dev' : values.profile });
 }
 
 module.exports = { build };

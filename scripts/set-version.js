@@ -13,6 +13,7 @@ const PLACES = {
   'Cargo.toml': /(^version = ")[^"]+/m,
   'Cargo.lock': /(name = "blast-radius-[a-z-]+"\nversion = ")[^"]+/g,
   'index.js': /(const VERSION = ')[^']+/,
+  'cli/main.js': /(const VERSION = ')[^']+/,
 };
 
 /**

@@ -26,7 +26,7 @@ function demonstrate() {
   return 0;
 }
 
-build();
+build({ profile: 'quick' });
 const args = process.argv.slice(2);
 // npm runs scripts in the project's root; paths should start where the user stands.
 process.exitCode = args.length > 0 ? blastRadius(args, process.env.INIT_CWD) : demonstrate();

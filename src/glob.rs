@@ -1,6 +1,6 @@
 //! The glob lists that users pass as options.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 
 /// Patterns as in `.gitignore`, plus `{a,b}`: one without a slash matches at any depth, one that
 /// matches a folder covers its contents, and `!` excludes.
@@ -36,7 +36,7 @@ impl GlobList {
 }
 
 fn matches_any(patterns: &[Pattern], path: &str, prefix: &str) -> bool {
-    let inside = path.strip_prefix(prefix).filter(|_| !prefix.is_empty());
+    let inside = if prefix.is_empty() { None } else { path.strip_prefix(prefix) };
     patterns.iter().any(|pattern| pattern.matches(path) || inside.is_some_and(|path| pattern.matches(path)))
 }
 
@@ -51,7 +51,7 @@ impl Pattern {
     fn new(pattern: &str) -> Result<Self> {
         let invalid = |why: String| {
             Error::new(
-                "INVALID_GLOB",
+                ErrorCode::InvalidGlob,
                 format!("The glob \"{pattern}\" {why}."),
                 "Write it like \"*.md\" or \"src/**/*.{js,ts}\".",
             )
@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn a_malformed_glob_is_refused() {
-        assert_eq!(GlobList::new(&["*.{js".to_owned()]).unwrap_err().code, "INVALID_GLOB");
+        assert_eq!(GlobList::new(&["*.{js".to_owned()]).unwrap_err().code, ErrorCode::InvalidGlob);
     }
 
     proptest! {

@@ -1,16 +1,19 @@
-//! The Rust core of `blast-radius-native`.
+//! The Rust core of `blast-radius-native`. The two binaries in `addons/` link what they need of it.
 //!
-//! Imports point one way: `node` → the features (`staleness`, `scope`, `design`, `edit`) →
-//! `plan`, `impact` → `git`, `disk` → the single-file modules. No feature imports another.
+//! Imports point down this list, and no feature imports another:
+//! `node` → `api` → the features (`staleness`, `scope`, `design`, `edit`, `vendor`) → `backlog` →
+//! `listing` → `changes` → `impact` → `plan` → `syntax` → `git` → `disk` → `error`.
+//! The other modules are single files that any layer above their own imports may use.
 //!
 //! Invariants:
 //! - Paths in results are relative to the repository's root and use forward slashes.
 //! - Nothing here prints, and nothing starts a shell.
 //! - What cannot be known is reported as such, never as "unchanged".
 
-// Test builds leave out the napi registration, which is the only caller of much of the crate.
-#![cfg_attr(test, allow(dead_code))]
-
+mod api;
+mod backlog;
+mod changes;
+mod config;
 mod deadline;
 mod design;
 mod digest;
@@ -20,13 +23,17 @@ mod error;
 mod git;
 mod glob;
 mod impact;
-mod node;
+mod listing;
+pub mod node;
 mod parallel;
 mod plan;
 mod project_files;
 mod scope;
 mod staleness;
+mod syntax;
 mod text;
+mod vendor;
+mod wire;
 
 #[cfg(test)]
 mod test_support;

@@ -1,7 +1,8 @@
-//! Shares a list of jobs among the cores. Threads end with the call, so none idles in the host.
+//! Shares work among the cores. Threads end with their work, so none idles in the host.
 
-use std::sync::OnceLock;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
 /// The stack of every helper. Parsers recurse, and only the part that is used costs memory.
@@ -52,4 +53,42 @@ fn finish<Done>(helper: thread::ScopedJoinHandle<Done>) -> Done {
 fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+}
+
+/// The stack of a job's own thread, as large as that of the main thread.
+const JOB_STACK: usize = 8 << 20;
+/// Enough that jobs which wait for a lock leave room for others, and few enough that a burst of
+/// calls does not spend each other's time budgets.
+const MAX_QUEUE_THREADS: usize = 16;
+
+type Background = Box<dyn FnOnce() + Send>;
+
+struct Queue {
+    waiting: VecDeque<Background>,
+    threads: usize,
+}
+
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { waiting: VecDeque::new(), threads: 0 });
+
+/// Runs a job on a thread of its own. Node's pool has four, which the host's file access needs.
+pub fn start(job: Background) -> std::io::Result<()> {
+    thread::Builder::new().stack_size(JOB_STACK).spawn(job).map(drop)
+}
+
+/// Like [`start`], but the job may have to wait for its turn. It must not panic.
+pub fn enqueue(job: Background) -> std::io::Result<()> {
+    let lock = || QUEUE.lock().unwrap_or_else(PoisonError::into_inner);
+    let next_job = move || {
+        let mut queue = lock();
+        let job = queue.waiting.pop_front();
+        queue.threads -= usize::from(job.is_none());
+        job
+    };
+    let mut queue = lock();
+    if queue.threads < MAX_QUEUE_THREADS {
+        start(Box::new(move || std::iter::from_fn(next_job).for_each(|job| job())))?;
+        queue.threads += 1;
+    }
+    queue.waiting.push_back(job);
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Lists the files of a project, without what `.gitignore` excludes.
 
 use crate::deadline::{Deadline, OutOfTime};
-use crate::disk;
+use crate::disk::{self, Ignored};
 use crate::git::Repository;
 use std::path::Path;
 
@@ -17,17 +17,10 @@ pub fn list(folder: &Path, deadline: &Deadline) -> Result<Vec<String>, OutOfTime
 
 /// Like [`list`], without asking git.
 pub fn walk(folder: &Path, deadline: &Deadline) -> Result<Vec<String>, OutOfTime> {
-    let mut builder = ignore::WalkBuilder::new(folder);
-    builder
-        .hidden(false)
-        .parents(false)
-        .ignore(false)
-        .require_git(false)
-        .filter_entry(|entry| entry.file_name() != ".git" && entry.file_name() != "node_modules");
     let mut files = Vec::new();
-    for entry in builder.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())) {
+    for file in disk::walk(folder, Ignored::Skip).flatten().filter(|file| !file.is_symlink()) {
         deadline.check()?;
-        files.extend(disk::relative_to(folder, entry.path()));
+        files.extend(disk::relative_to(folder, &file));
     }
     files.sort_unstable();
     Ok(files)

@@ -1,6 +1,17 @@
 //! Makes users' text safe to show, in a terminal or in markdown.
 
+use regex::Regex;
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+/// A regular expression that is compiled on first use. Keep these off the drop-in's first call:
+/// each costs about a tenth of it.
+#[macro_export]
+macro_rules! pattern {
+    ($source:expr) => {
+        std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"))
+    };
+}
 
 /// Escapes control characters, and the ones that reorder text on screen.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -34,6 +45,10 @@ pub enum Tone {
 }
 
 impl Style {
+    pub fn of_terminal(has_color: bool) -> Self {
+        if has_color { Self::Color } else { Self::Plain }
+    }
+
     /// Prose that may hold anything.
     pub fn text(self, text: &str) -> String {
         let text = printable(text);
@@ -99,8 +114,6 @@ impl Style {
 
 /// Colour codes take no room.
 fn shown_width(cell: &str) -> usize {
-    let mut parts = cell.split('\x1b');
-    let first = parts.next().unwrap_or_default();
-    let after_codes = parts.filter_map(|part| part.split_once('m').map(|(_, rest)| rest));
-    std::iter::once(first).chain(after_codes).map(|part| part.chars().count()).sum()
+    static COLOR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9]+m");
+    COLOR.replace_all(cell, "").chars().count()
 }

@@ -1,7 +1,5 @@
 'use strict';
-const { changedFiles } = require('../../index');
 const { FLAGS, changedOptions } = require('../scope-flags');
-const { printable, warnOfNotes } = require('../terminal');
 
 /** @type {import('../main').Command} */
 module.exports = {
@@ -15,11 +13,5 @@ module.exports = {
   },
   examples: ['changed --glob "*.md"', 'changed --base origin/develop --json', 'changed --staged -z'],
 
-  run(call) {
-    const result = changedFiles({ ...changedOptions(call), includeDeleted: call.has('deleted') });
-    if (!call.json) warnOfNotes(result.notes);
-    if (call.has('null') && !call.json) process.stdout.write(result.files.map(({ path }) => `${path}\0`).join(''));
-    else call.print(result, () => result.files.map(({ path }) => printable(path)).join('\n'));
-    return 0;
-  },
+  run: (call) => call.show('changedFiles', [{ ...changedOptions(call), includeDeleted: call.has('deleted') }]),
 };

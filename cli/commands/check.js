@@ -1,10 +1,5 @@
 'use strict';
-const native = require('../../js/native');
-const { FLAGS, checkOptions, failingSeverities } = require('../staleness-flags');
-const { ask } = require('../terminal');
-
-/** @type {Record<string, number>} */
-const MENU_EXITS = { p: 0, q: 3, a: 4 };
+const { FLAGS, checkOptions } = require('../staleness-flags');
 
 /** @type {import('../main').Command} */
 module.exports = {
@@ -19,13 +14,5 @@ module.exports = {
   ],
   exits: '0 for none and info, 1 for warning and fallback, 2 on error',
 
-  async run(call) {
-    const [path] = call.operands;
-    const failing = failingSeverities(call);
-    const result = native.checkItem(path, checkOptions(call));
-    call.print(result, () => native.formatCheck(result, { ...call.style, name: path }));
-    const hasMenu = result.severity === 'warning' || result.severity === 'fallback';
-    const answer = hasMenu && call.has('prompt') ? await ask('Choose [P/Q/A]: ', Object.keys(MENU_EXITS)) : undefined;
-    return answer ? MENU_EXITS[answer] : Number(failing.includes(result.severity));
-  },
+  run: (call) => call.show('checkItem', [call.operands[0], checkOptions(call)]),
 };

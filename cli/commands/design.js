@@ -1,106 +1,61 @@
 'use strict';
-const api = require('../../index');
 const { codedError, messageOf } = require('../../js/errors');
-const native = require('../../js/native');
-const { printable, warn, warnOfNotes } = require('../terminal');
 /** @import { Call } from '../call' */
 
 /** @param {string} cause */
 const usage = (cause) => codedError('USAGE', cause, 'See "blast-radius design --help".');
 
 /** @param {Call} call */
-const cacheDir = (call) => call.path(call.text('cache-dir') ?? '.guardkit/cache/design');
-
-/** @param {Call} call */
 function taskPath(call) {
-  const [action, ...files] = call.operands.slice(0, call.operands.length - call.literalOperands);
+  const [action, ...files] = call.plainOperands;
   if (files.length !== 1) throw usage(`design ${action} takes one task file.`);
-  return call.path(files[0]);
+  return files[0];
 }
 
 /**
+ * The host that asks an MCP server, if one was named.
  * @param {Call} call
- * @returns {import('../../index').DesignExtractor}
  */
-function chooseSource(call) {
-  const [file, url] = [call.text('file'), call.text('mcp-url')];
-  const [command, ...args] = call.operands.slice(call.operands.length - call.literalOperands);
-  if ([file, url, command].filter(Boolean).length > 1)
+function serverHost(call) {
+  const url = call.text('mcp-url');
+  const [command, ...args] = call.literalOperands;
+  if ([call.text('file'), url, command].filter(Boolean).length > 1)
     throw usage('Give only one of --file, --mcp-url and a server command.');
-  if (file) return () => native.readTextFile(call.path(file));
-  // A fresh extraction needs no source, so the lack of one is an error only when it is asked.
-  if (!url && !command)
-    return () =>
-      Promise.reject(usage('The design must be fetched. Give --file, --mcp-url, or a server command after --.'));
+  if (!url && !command) return undefined;
   let extra;
   try {
     extra = JSON.parse(call.text('arguments') ?? '{}');
   } catch (error) {
     throw usage(`--arguments is not JSON: ${messageOf(error)}.`);
   }
-  return api.mcpExtractor(url ? { url } : { command, args, cwd: call.cwd }, {
+  const server = url ? { url } : { command, args, cwd: call.cwd };
+  const extractor = require('../../js/mcp-extractor').mcpExtractor(server, {
     tool: call.text('tool'),
     arguments: extra,
   });
+  return require('../../js/design').designHost(extractor);
 }
 
-/** @param {import('../../index').DesignCheckResult} result */
-function describe({ action, message, extracted, oldHash, newHash, changes, changesTruncated, stateResult }) {
-  if (action === 'error' || newHash === null) return '';
-  if (oldHash === null) return `Recorded the design as ${newHash}.`;
-  if (action === 'no_action' && !extracted)
-    return 'The extraction is fresh, so the design was not fetched. --ttl 0 fetches it now.';
-  const shown = (/** @type {unknown} */ value) => JSON.stringify(value) ?? '(absent)';
-  const lines = [
-    message,
-    ...changes.map(({ path, oldValue, newValue }) => `  ${path}: ${shown(oldValue)} -> ${shown(newValue)}`),
-  ];
-  if (changesTruncated) lines.push('  and more');
-  if (stateResult?.notifyUser) lines.push('Once that is settled, run: blast-radius design accept <task>');
-  return lines.map(printable).join('\n');
-}
-
-/** @type {Record<string, (call: Call) => Promise<number> | number>} */
+/** @type {Record<string, (call: Call) => Promise<number>>} */
 const ACTIONS = {
-  async check(call) {
-    const path = taskPath(call);
-    const task = JSON.parse(native.readTaskFile(path));
+  check(call) {
+    const [path, file, host] = [taskPath(call), call.text('file'), serverHost(call)];
     const seconds = call.wholeNumber('timeout', 1);
     const options = {
       ttlSeconds: call.wholeNumber('ttl'),
-      cacheDir: cacheDir(call),
+      cacheDir: call.text('cache-dir'),
       ignore: call.list('ignore'),
       timeoutMs: seconds && seconds * 1000,
     };
-    const result = await api.checkDesignBeforePhase0({ design_extraction: null, ...task }, chooseSource(call), options);
-    const updates = Object.entries(result.freshMetadata ?? {}).filter(
-      ([key, value]) => value !== task.design_extraction?.[key],
-    );
-    native.updateTaskFile(
-      path,
-      updates.map(([key, value]) => [key, String(value)]),
-      result.stateResult?.reviewNote,
-    );
-    call.print(result, () => describe(result));
-    warnOfNotes(result.notes);
-    if (result.error) warn(result.error);
-    return result.action === 'error' ? 2 : Number(result.stateResult?.notifyUser);
+    const source = file ? { file } : host && 'host';
+    return call.show('checkTask', [call.folder, path, source, options], { host, writes: true });
   },
 
-  accept(call) {
-    const accepted = native.updateTaskFile(
-      taskPath(call),
-      native.pendingDesignKeys().map((key) => [key, null]),
-    );
-    call.print({ accepted }, () => (accepted ? 'Accepted the design change.' : 'No design change was waiting.'));
-    return 0;
-  },
+  accept: (call) => call.show('acceptTask', [call.folder, taskPath(call)], { writes: true }),
 
   clean(call) {
     if (call.operands.length > 1) throw usage('design clean takes no file.');
-    const removed = api.cleanExpiredCaches(cacheDir(call), call.wholeNumber('ttl'));
-    call.print({ removed }, () => `Removed ${removed} expired ${removed === 1 ? 'entry' : 'entries'}.`);
-    return 0;
+    return call.show('cleanCache', [call.folder, call.text('cache-dir'), call.wholeNumber('ttl')]);
   },
 };
 

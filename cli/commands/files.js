@@ -1,5 +1,4 @@
 'use strict';
-const native = require('../../js/native');
 
 /** @type {import('../main').Command} */
 module.exports = {
@@ -9,9 +8,5 @@ module.exports = {
   flags: { format: { value: 'text|markdown', help: 'How to write the result' } },
   examples: ['files docs/requirements/REQ-7/impact-analysis.md'],
 
-  run(call) {
-    const reading = native.readPlan(call.operands[0], { cwd: call.cwd });
-    call.print(reading, () => native.formatReading(reading, call.style));
-    return 0;
-  },
+  run: (call) => call.show('readPlan', [call.operands[0], { cwd: call.cwd }]),
 };

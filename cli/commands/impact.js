@@ -1,6 +1,4 @@
 'use strict';
-const native = require('../../js/native');
-const { warn } = require('../terminal');
 
 /** @type {import('../main').Command} */
 module.exports = {
@@ -15,16 +13,12 @@ module.exports = {
   examples: ['impact src/cart.ts', 'impact src/db --max-depth 1 --format mermaid'],
   exits: '0 on success, 1 if time ran out and the answer is incomplete, 2 on error',
 
-  async run(call) {
+  run(call) {
     const options = {
       cwd: call.cwd,
       maxDepth: call.wholeNumber('max-depth'),
       maxImpactTimeMs: call.wholeNumber('max-impact-time'),
     };
-    const result = await native.analyzeImpact(call.operands, options);
-    const asMermaid = call.format === 'mermaid';
-    call.print(result, () => native.formatImpact(result, asMermaid, call.style));
-    if (asMermaid) result.guidance.forEach(warn);
-    return Number(result.degraded);
+    return call.show('analyzeImpact', [call.operands, options]);
   },
 };

@@ -1,8 +1,6 @@
 'use strict';
-const native = require('../../js/native');
-const { runScoped } = require('../../js/run-scoped');
+const { toolHost } = require('../../js/tool-host');
 const { FLAGS, changedOptions } = require('../scope-flags');
-const { warnOfNotes } = require('../terminal');
 
 /** A signal that passes the first Ctrl-C on to the tool. A second one ends this process as usual. */
 function interruption() {
@@ -31,26 +29,16 @@ module.exports = {
   ],
   exits: '0 if all passed or nothing changed, 1 if a tool failed or changed other files, 2 on error',
 
-  async run(call) {
-    const split = call.operands.length - call.literalOperands;
-    const [names, argv] = [call.operands.slice(0, split), call.operands.slice(split)];
-    const dryRun = call.has('dry-run');
-    const result = await runScoped(argv, {
+  run(call) {
+    const options = {
       ...changedOptions(call),
-      tools: names.length > 0 ? names : undefined,
+      tools: call.plainOperands.length > 0 ? call.plainOperands : undefined,
       fix: call.has('fix'),
       all: call.has('all'),
-      dryRun,
+      dryRun: call.has('dry-run'),
       revertStrays: call.has('revert-strays'),
-      output: call.json ? 'stderr' : 'inherit',
-      signal: interruption(),
-    });
-    const tools = dryRun ? result.tools : result.tools.map((tool) => ({ ...tool, commands: [] }));
-    const [summary, commands] = native.formatRun(tools, { color: call.colorFor(process.stderr) });
-    call.print(result, () => commands);
-    warnOfNotes(result.notes);
-    // Standard output belongs to the tool.
-    process.stderr.write(`${summary}\n`);
-    return result.exitCode;
+    };
+    const host = toolHost({ output: call.json ? 'stderr' : 'inherit', signal: interruption() });
+    return call.show('runScoped', [call.literalOperands, options], { host });
   },
 };

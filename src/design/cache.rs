@@ -4,37 +4,54 @@
 use super::freshness::{self, Freshness, Ttl};
 use super::json::{self, Json};
 use crate::disk;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub const DEFAULT_FOLDER: &str = ".guardkit/cache/design";
+const DEFAULT_FOLDER: &str = ".guardkit/cache/design";
 const FORMAT_VERSION: &str = "1";
 /// The latest design, and the different one before it, which another task may still be based on.
 const FILE_NAMES: [&str; 2] = ["blast-radius.json", "blast-radius.previous.json"];
+
+pub fn folder(given: Option<&Path>) -> &Path {
+    given.unwrap_or(Path::new(DEFAULT_FOLDER))
+}
 
 pub fn entry_path(url: &str, folder: &Path) -> PathBuf {
     folder.join(json::short_hash(url.as_bytes())).join(FILE_NAMES[0])
 }
 
-pub fn ensure_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))
-}
-
 pub fn save(file: &Path, url: Option<&str>, design: &Json) -> Result<()> {
+    if !file.file_name().is_some_and(|name| FILE_NAMES.iter().any(|&own| own == name)) {
+        let cause =
+            format!("{} is not a cache entry: only {} are ever written.", file.display(), FILE_NAMES.join(" and "));
+        return Err(Error::invalid_argument(cause, "Pass the design's URL, or the file that getCachePath gave."));
+    }
     let (url, now, data) = (serde_json::Value::from(url), freshness::now(), design.canonical());
-    let entry = format!(
-        "{{\"format_version\":{FORMAT_VERSION},\"cached_at\":\"{now}\",\"design_url\":{url},\"data\":{data}}}\n"
-    );
-    let write =
-        || ensure_folder(file.parent().unwrap_or(file)).and_then(|()| disk::write_atomic(file, entry.as_bytes()));
-    // A clean-up in another process may remove the folder while it is still empty.
-    write().or_else(|_| write()).or_else(|_| write())
+    write(
+        file,
+        &format!(
+            "{{\"format_version\":{FORMAT_VERSION},\"cached_at\":\"{now}\",\"design_url\":{url},\"data\":{data}}}\n"
+        ),
+    )
 }
 
-/// Moves the latest design aside, before a different one is saved.
-pub fn retire(file: &Path) {
-    let _ = fs::rename(file, file.with_file_name(FILE_NAMES[1]));
+/// Saves the latest design of a URL. The one before it is kept if it `is_different`.
+pub fn record(url: &str, folder: &Path, design: &Json, is_different: impl FnOnce(&Json) -> bool) -> Result<()> {
+    let file = entry_path(url, folder);
+    if let Some(former) = load(&file, |entry| is_different(entry.member("data")?).then(|| entry.canonical())) {
+        write(&file.with_file_name(FILE_NAMES[1]), &former)?;
+    }
+    save(&file, Some(url), design)
+}
+
+fn write(file: &Path, entry: &str) -> Result<()> {
+    let attempt = || disk::write_own(&std::path::absolute(file).unwrap_or(file.to_owned()), entry.into());
+    // A clean-up in another process may remove the folder while it is still empty.
+    match attempt() {
+        Err(error) if error.code == ErrorCode::WriteFailed => attempt().or_else(|_| attempt()),
+        outcome => outcome,
+    }
 }
 
 /// Gives a readable entry to `use_entry`. One that is missing, corrupt or of another format is `None`.
@@ -42,7 +59,7 @@ pub fn load<T>(file: &Path, use_entry: impl FnOnce(&Json) -> Option<T>) -> Optio
     let text = disk::read_text(file, json::MAX_BYTES).ok()?.content;
     let entry = json::parse(&text).ok()?;
     let is_whole = entry.member("cached_at").is_some() && entry.member("data").is_some();
-    (is_whole && entry.member("format_version")?.canonical() == FORMAT_VERSION).then(|| use_entry(&entry))?
+    if is_whole && entry.member("format_version")?.canonical() == FORMAT_VERSION { use_entry(&entry) } else { None }
 }
 
 /// The first result that `use_design` gives for a design cached for the URL, latest first.
@@ -87,7 +104,9 @@ fn remove_from(folder: &Path, should_go: impl Fn(&Path) -> bool) -> Result<bool>
             outcome => has_removed |= outcome.is_ok(),
         }
     }
-    // This fails, as it should, if anything else is in the folder.
-    let _ = has_removed.then(|| fs::remove_dir(folder));
+    if has_removed {
+        // This fails, as it should, if anything else is in the folder.
+        let _ = fs::remove_dir(folder);
+    }
     Ok(has_removed)
 }

@@ -1,21 +1,40 @@
 //! The JSON paths at which two designs differ.
 
 use super::json::{Json, decoded, key_order};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 use std::cmp::Ordering;
 
 const MAX_DIFFERENCES: usize = 50;
 const MAX_VALUE_BYTES: usize = 1000;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Difference {
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DesignDifference {
+    /// Such as `$.document.children[0].name`.
     pub path: String,
-    /// JSON text. A long value is cut, and is then a string.
-    pub old: Option<String>,
-    pub new: Option<String>,
+    pub kind: DifferenceKind,
+    /// A long value is cut, and is then a string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Value>")]
+    pub old_value: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Value>")]
+    pub new_value: Option<Box<RawValue>>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum DifferenceKind {
+    Added,
+    Removed,
+    Changed,
 }
 
 /// The first differences, and whether there are more.
-pub fn between(old: &Json, new: &Json) -> (Vec<Difference>, bool) {
+pub fn between(old: &Json, new: &Json) -> (Vec<DesignDifference>, bool) {
     let mut found = Vec::new();
     compare(Some(old), Some(new), &mut "$".to_owned(), &mut found);
     let has_more = found.len() > MAX_DIFFERENCES;
@@ -23,8 +42,8 @@ pub fn between(old: &Json, new: &Json) -> (Vec<Difference>, bool) {
     (found, has_more)
 }
 
-fn compare(old: Option<&Json>, new: Option<&Json>, path: &mut String, found: &mut Vec<Difference>) {
-    let mut descend = |step: String, old, new, found: &mut Vec<Difference>| {
+fn compare(old: Option<&Json>, new: Option<&Json>, path: &mut String, found: &mut Vec<DesignDifference>) {
+    let mut descend = |step: String, old, new, found: &mut Vec<DesignDifference>| {
         path.push_str(&step);
         compare(old, new, path, found);
         path.truncate(path.len() - step.len());
@@ -36,8 +55,9 @@ fn compare(old: Option<&Json>, new: Option<&Json>, path: &mut String, found: &mu
             let pairs = old.iter().rev().zip(new.iter().rev());
             let tail = if old.len() == new.len() { 0 } else { pairs.take_while(|(a, b)| a == b).count() };
             let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
-            (0..old.len().max(new.len()))
-                .for_each(|index| descend(format!("[{index}]"), old.get(index), new.get(index), found));
+            for index in 0..old.len().max(new.len()) {
+                descend(format!("[{index}]"), old.get(index), new.get(index), found);
+            }
         }
         (Some(Json::Object(old)), Some(Json::Object(new))) => {
             let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
@@ -50,7 +70,19 @@ fn compare(old: Option<&Json>, new: Option<&Json>, path: &mut String, found: &mu
             }
         }
         _ if old == new => {}
-        _ => found.push(Difference { path: path.clone(), old: old.map(shown), new: new.map(shown) }),
+        _ => {
+            let kind = match (old, new) {
+                (None, _) => DifferenceKind::Added,
+                (_, None) => DifferenceKind::Removed,
+                _ => DifferenceKind::Changed,
+            };
+            found.push(DesignDifference {
+                path: path.clone(),
+                kind,
+                old_value: old.and_then(shown),
+                new_value: new.and_then(shown),
+            });
+        }
     }
 }
 
@@ -60,11 +92,10 @@ fn step_to(key: &str) -> String {
     if is_plain { format!(".{name}") } else { format!("[{key}]") }
 }
 
-fn shown(value: &Json) -> String {
-    let text = value.strict();
-    if text.len() <= MAX_VALUE_BYTES {
-        text
-    } else {
-        serde_json::Value::from(format!("{}…", &text[..MAX_VALUE_BYTES])).to_string()
+fn shown(value: &Json) -> Option<Box<RawValue>> {
+    let mut text = value.strict();
+    if text.len() > MAX_VALUE_BYTES {
+        text = Value::from(format!("{}…", &text[..MAX_VALUE_BYTES])).to_string();
     }
+    RawValue::from_string(text).ok()
 }

@@ -1,7 +1,9 @@
 //! Timestamps, and whether one is still within its time to live.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use jiff::{Timestamp, civil, tz::TimeZone};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 /// Clocks differ by this much between machines. A later stamp is wrong, and would stay fresh too long.
 const CLOCK_SKEW_SECONDS: f64 = 300.0;
@@ -18,18 +20,22 @@ impl Ttl {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "FreshnessReason")]
 pub enum Freshness {
     Fresh,
     Expired,
     InTheFuture,
-    Invalid,
-    Missing,
+    InvalidTimestamp,
+    NeverExtracted,
 }
 
 impl Freshness {
     pub fn of(stamp: Option<&str>, ttl: Ttl) -> Self {
-        stamp.map_or(Self::Missing, |stamp| parse(stamp).map_or(Self::Invalid, |time| Self::at(time, ttl)))
+        stamp.map_or(Self::NeverExtracted, |stamp| {
+            parse(stamp).map_or(Self::InvalidTimestamp, |time| Self::at(time, ttl))
+        })
     }
 
     pub fn at(time: Timestamp, Ttl(ttl): Ttl) -> Self {
@@ -37,16 +43,6 @@ impl Freshness {
             age if age < -CLOCK_SKEW_SECONDS => Self::InTheFuture,
             age if age.max(0.0) >= ttl => Self::Expired,
             _ => Self::Fresh,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fresh => "fresh",
-            Self::Expired => "expired",
-            Self::InTheFuture => "in-the-future",
-            Self::Invalid => "invalid-timestamp",
-            Self::Missing => "never-extracted",
         }
     }
 }
@@ -58,7 +54,7 @@ pub fn parse(stamp: &str) -> Result<Timestamp> {
     let local = || TimeZone::system().to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
     text.parse().ok().or_else(local).ok_or_else(|| {
         Error::new(
-            "INVALID_TIMESTAMP",
+            ErrorCode::InvalidTimestamp,
             format!("\"{stamp}\" is not a timestamp."),
             "Write it like 2026-02-08T10:30:00Z.",
         )

@@ -168,6 +168,7 @@ pub(super) fn float_text(number: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::ErrorCode;
     use crate::test_support::seeded;
     use proptest::prelude::*;
 
@@ -196,11 +197,11 @@ mod tests {
     #[test]
     fn malformed_and_deep_text_is_refused() {
         for text in ["", "{", "[1,]", "01", "1.", "-", "\"\n\"", "\"\\x\"", "{\"a\" 1}", "1 2", "tru", "\"\\u+123\""] {
-            assert_eq!(parse(text).unwrap_err().code, "INVALID_JSON", "{text}");
+            assert_eq!(parse(text).unwrap_err().code, ErrorCode::InvalidJson, "{text}");
         }
         let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
         assert!(parse(&nested(MAX_DEPTH)).is_ok());
-        assert_eq!(parse(&nested(MAX_DEPTH + 1)).unwrap_err().code, "DESIGN_TOO_DEEP");
+        assert_eq!(parse(&nested(MAX_DEPTH + 1)).unwrap_err().code, ErrorCode::DesignTooDeep);
     }
 
     proptest! {

@@ -2,13 +2,13 @@
 //! out of range, all of which Python hashes.
 
 use super::json::{Json, MAX_BYTES, MAX_DEPTH, float_text, key_order, push_unit, unescape};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use std::borrow::Cow;
 
 pub fn parse(text: &str) -> Result<Json<'_>> {
     if text.len() > MAX_BYTES {
         return Err(Error::new(
-            "DESIGN_TOO_LARGE",
+            ErrorCode::DesignTooLarge,
             format!("The design is larger than {} MiB.", MAX_BYTES >> 20),
             "Extract one node of it.",
         ));
@@ -20,7 +20,7 @@ pub fn parse(text: &str) -> Result<Json<'_>> {
     {
         Ok(json) => Ok(json),
         Err(Fault::TooDeep) => Err(Error::new(
-            "DESIGN_TOO_DEEP",
+            ErrorCode::DesignTooDeep,
             format!("The design is nested more than {MAX_DEPTH} levels deep."),
             "Extract one node of it.",
         )),
@@ -29,7 +29,7 @@ pub fn parse(text: &str) -> Result<Json<'_>> {
             let (line, column) =
                 (before.matches('\n').count() + 1, before.chars().rev().take_while(|&c| c != '\n').count() + 1);
             let cause = format!("The design is not valid JSON: expected {what} at line {line} column {column}.");
-            Err(Error::new("INVALID_JSON", cause, "Check what its source returns."))
+            Err(Error::new(ErrorCode::InvalidJson, cause, "Check what its source returns."))
         }
     }
 }
@@ -113,7 +113,9 @@ impl<'a> Parser<'a> {
                     length
                 }
                 Some(c) if c >= ' ' => {
-                    c.encode_utf16(&mut [0; 2]).iter().for_each(|&unit| push_unit(&mut canonical, unit));
+                    for &mut unit in c.encode_utf16(&mut [0; 2]) {
+                        push_unit(&mut canonical, unit);
+                    }
                     c.len_utf8()
                 }
                 _ => return Err(Fault::Expected("a closing quote")),

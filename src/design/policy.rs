@@ -1,7 +1,14 @@
 //! What a changed design calls for in each state of a task.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use crate::wire;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "DesignAction")]
 pub enum Action {
+    #[serde(rename = "no_action")]
     Nothing,
     SilentRefresh,
     PauseAndNotify,
@@ -24,18 +31,8 @@ impl Action {
     pub fn pending(name: &str) -> Self {
         [Self::FlagInReview, Self::RequireNewTask]
             .into_iter()
-            .find(|action| action.name() == name)
+            .find(|action| wire::name(action) == name)
             .unwrap_or(Self::PauseAndNotify)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Nothing => "no_action",
-            Self::SilentRefresh => "silent_refresh",
-            Self::PauseAndNotify => "pause_and_notify",
-            Self::FlagInReview => "flag_in_review",
-            Self::RequireNewTask => "require_new_task",
-        }
     }
 
     pub fn needs_person(self) -> bool {
@@ -43,12 +40,27 @@ impl Action {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "DesignStateResult")]
 pub struct Decision {
     pub action: Action,
+    /// Whether a person must decide.
+    pub notify_user: bool,
     pub message: String,
-    pub options: Option<[&'static str; 2]>,
+    /// With `pause_and_notify`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Vec<PauseOption>>,
+    /// With `flag_in_review`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub review_note: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum PauseOption {
+    Continue,
+    Restart,
 }
 
 pub fn decide(action: Action, old_hash: Option<&str>, new_hash: Option<&str>) -> Decision {
@@ -67,10 +79,16 @@ pub fn decide(action: Action, old_hash: Option<&str>, new_hash: Option<&str>) ->
         }
         Action::RequireNewTask => format!("{changed} after the task was completed. Create a new task for the change."),
     };
-    let options = (action == Action::PauseAndNotify).then_some(["continue", "restart"]);
-    let review_note = (action == Action::FlagInReview)
-        .then(|| format!("{changed} after this work was done. Check the work against the new design."));
-    Decision { action, message, options, review_note }
+    let mut decision =
+        Decision { action, notify_user: action.needs_person(), message, options: None, review_note: None };
+    if action == Action::PauseAndNotify {
+        decision.options = Some(vec![PauseOption::Continue, PauseOption::Restart]);
+    }
+    if action == Action::FlagInReview {
+        decision.review_note =
+            Some(format!("{changed} after this work was done. Check the work against the new design."));
+    }
+    decision
 }
 
 /// Without an old hash there is nothing to have changed from.

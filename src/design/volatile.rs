@@ -2,6 +2,8 @@
 
 use super::json::{Json, decoded};
 use crate::error::{Error, Result};
+use regex::{Captures, Regex};
+use std::sync::LazyLock;
 
 const FIGMA_NOISE: [&str; 6] =
     ["$.lastModified", "$.version", "$.thumbnailUrl", "$.role", "$.linkAccess", "extracted_at"];
@@ -55,7 +57,11 @@ impl Ignore {
                 let name = decoded(key);
                 !self.anywhere.iter().any(|key| *key == name) && keep(&name, value)
             }),
-            Json::Array(items) if paths.is_empty() => items.iter_mut().for_each(|item| self.prune(item, &[])),
+            Json::Array(items) if paths.is_empty() => {
+                for item in items {
+                    self.prune(item, &[]);
+                }
+            }
             Json::Array(items) => {
                 let mut indexes = 0usize..;
                 items.retain_mut(|item| keep(&indexes.next().unwrap_or(0).to_string(), item));
@@ -68,30 +74,25 @@ impl Ignore {
 
 /// `a.b[0]["c.d"]` is `a`, `b`, `0` and `c.d`.
 fn segments(path: &str) -> Vec<String> {
-    let parts = path.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
-        0 => part.split(['.', '[', ']']).collect(),
-        _ => vec![part],
-    });
+    static SEGMENT: LazyLock<Regex> = crate::pattern!(r#""[^"]*"?|[^.\[\]"]+"#);
+    let parts = SEGMENT.find_iter(path).map(|part| part.as_str().trim_matches('"'));
     parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
 }
 
 /// URLs may stand inside longer text, such as generated code.
 fn without_signatures(text: &str) -> String {
-    let unsigned = |piece: &str| {
-        let (word, end) = piece.split_at(piece.trim_end_matches(ends_url).len());
-        let (address, query) = word.split_once('?').filter(|(address, _)| address.contains("://"))?;
-        let name = |parameter: &str| {
-            parameter.trim_start_matches("amp;").split('=').next().unwrap_or_default().to_ascii_lowercase()
-        };
-        let signs =
-            |name: &str| name.starts_with("x-amz-") || name.starts_with("x-goog-") || SIGNATURE_PARTS.contains(&name);
-        query.split('&').find(|parameter| SIGNATURES.contains(&name(parameter).as_str()))?;
-        let kept: Vec<&str> = query.split('&').filter(|parameter| !signs(&name(parameter))).collect();
-        Some(format!("{address}{}{}{end}", if kept.is_empty() { "" } else { "?" }, kept.join("&")))
+    static URL: LazyLock<Regex> = crate::pattern!(r#"(?<address>://[^ "'\\)<>`#?]*)\?(?<query>[^ "'\\)<>`#]*)"#);
+    let name = |parameter: &str| {
+        parameter.trim_start_matches("amp;").split('=').next().unwrap_or_default().to_ascii_lowercase()
     };
-    text.split_inclusive(ends_url).map(|piece| unsigned(piece).unwrap_or_else(|| piece.to_owned())).collect()
-}
-
-fn ends_url(c: char) -> bool {
-    " \"'\\)<>`#".contains(c)
+    let signs =
+        |name: &str| name.starts_with("x-amz-") || name.starts_with("x-goog-") || SIGNATURE_PARTS.contains(&name);
+    let unsigned = |url: &Captures| {
+        if !url["query"].split('&').any(|parameter| SIGNATURES.contains(&name(parameter).as_str())) {
+            return url[0].to_owned();
+        }
+        let kept: Vec<&str> = url["query"].split('&').filter(|parameter| !signs(&name(parameter))).collect();
+        format!("{}{}{}", &url["address"], if kept.is_empty() { "" } else { "?" }, kept.join("&"))
+    };
+    URL.replace_all(text, unsigned).into_owned()
 }

@@ -1,5 +1,8 @@
 //! Text as users save it. Encoding what was decoded gives back the same bytes.
 
+use crate::error::{Error, ErrorCode, Result};
+use std::path::Path;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
@@ -23,8 +26,11 @@ const BOM: char = '\u{feff}';
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 impl Text {
-    pub fn utf8(content: String) -> Self {
-        Self { content, encoding: Encoding::Utf8, has_bom: false }
+    pub fn of_file(bytes: Vec<u8>, path: &Path) -> Result<Self> {
+        Self::decode(bytes).ok_or_else(|| {
+            let cause = format!("{} is binary, or text in an encoding that is not supported.", path.display());
+            Error::new(ErrorCode::NotText, cause, "Save it as UTF-8 or UTF-16.")
+        })
     }
 
     /// `None` for binary data.
@@ -80,8 +86,10 @@ fn decode_utf16(bytes: &[u8], order: Encoding) -> Option<String> {
 }
 
 fn from_latin1(byte: u8) -> char {
-    let special = (0x80..0xA0).contains(&byte).then(|| WINDOWS_1252.chars().nth(usize::from(byte - 0x80)));
-    special.flatten().unwrap_or(char::from(byte))
+    match byte {
+        0x80..0xA0 => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::from(byte)),
+        _ => char::from(byte),
+    }
 }
 
 fn to_latin1(c: char) -> Option<u8> {

@@ -1,15 +1,18 @@
-//! Size-capped reads, encodings and atomic writes. Knows nothing of what the files mean.
+//! Size-capped reads, encodings, walks, and the one way to write. Knows nothing of what the files mean.
 
-mod atomic;
 mod encoding;
-pub mod front_matter;
 mod lock;
+mod staged;
+mod walk;
+mod write;
 
-pub use atomic::{Staged, write_atomic};
 pub use encoding::{Encoding, Text};
-pub use lock::Lock;
+pub use staged::is_temporary;
+pub use walk::{Ignored, Unlisted, walk};
+pub use write::{Expected, Refusal, Replacement, Writer};
+pub use write::{create_folder, finish_writes, require_writable, update_text, write_own};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -19,11 +22,15 @@ pub fn read_capped(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let failed = |error| Error::reading(path, &error);
     let too_large = || {
         let cause = format!("{} is larger than {} MiB.", path.display(), limit >> 20);
-        Error::new("FILE_TOO_LARGE", cause, "Split it, or remove generated content from it.")
+        Error::new(ErrorCode::FileTooLarge, cause, "Split it, or remove generated content from it.")
     };
     let metadata = std::fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
-        return Err(Error::new("NOT_A_FILE", format!("{} is not a regular file.", path.display()), "Name a file."));
+        return Err(Error::new(
+            ErrorCode::NotAFile,
+            format!("{} is not a regular file.", path.display()),
+            "Name a file.",
+        ));
     }
     if metadata.len() > limit as u64 {
         return Err(too_large());
@@ -34,19 +41,7 @@ pub fn read_capped(path: &Path, limit: usize) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path, limit: usize) -> Result<Text> {
-    Text::decode(read_capped(path, limit)?).ok_or_else(|| {
-        let cause = format!("{} is binary, or text in an encoding that is not supported.", path.display());
-        Error::new("NOT_TEXT", cause, "Save it as UTF-8 or UTF-16.")
-    })
-}
-
-/// Replaces the file, in the encoding that `original` had.
-pub fn write_text(path: &Path, original: &Text, content: &str) -> Result<()> {
-    let bytes = original.encode(content).map_err(|c| {
-        let cause = format!("{} is not Unicode, and its encoding has no \"{c}\".", path.display());
-        Error::new("NOT_ENCODABLE", cause, "Save it as UTF-8 first.")
-    })?;
-    write_atomic(path, &bytes)
+    Text::of_file(read_capped(path, limit)?, path)
 }
 
 /// The real path, with links resolved.
@@ -64,7 +59,11 @@ pub fn resolve(path: &Path) -> PathBuf {
 pub fn working_directory(cwd: Option<&Path>) -> Result<PathBuf> {
     let directory = real_path(cwd.filter(|cwd| !cwd.as_os_str().is_empty()).unwrap_or(Path::new(".")))?;
     if !directory.is_dir() {
-        return Err(Error::new("NOT_A_FOLDER", format!("{} is not a folder.", directory.display()), "Name a folder."));
+        return Err(Error::new(
+            ErrorCode::NotAFolder,
+            format!("{} is not a folder.", directory.display()),
+            "Name a folder.",
+        ));
     }
     Ok(directory)
 }

@@ -69,7 +69,9 @@ impl Diff {
         let mut header = format!("--- {}\n+++ {}\n", quoted("a", path), quoted("b", path));
         let (mut old_line, mut new_line, mut counted) = (1, 1, (0, 0));
         let mut regions = regions.iter().map(|region| with_context(old, region)).peekable();
-        while let Some(mut hunk) = regions.next().filter(|_| !self.is_cut) {
+        while !self.is_cut
+            && let Some(mut hunk) = regions.next()
+        {
             // A hunk larger than the whole diff may be will be cut anyway.
             while let Some(next) =
                 regions.next_if(|next| next.old.start <= hunk.old.end && hunk.old.len() <= self.limit)

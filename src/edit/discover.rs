@@ -3,10 +3,11 @@
 use super::draft::{MAX_TEXT_BYTES, candidate};
 use super::find::{Found, Search};
 use super::open::SafePath;
+use super::outcome::{Candidate, EditResult, Stage};
 use super::request::{Budget, Edit};
-use super::response::{Candidate, EditReport, Outcome, Stage};
-use super::syntax::Language;
 use crate::deadline::{Deadline, OutOfTime};
+use crate::error::ErrorCode;
+use crate::syntax::Language;
 use crate::{disk, parallel, project_files};
 use std::collections::HashSet;
 use std::path::Path;
@@ -26,9 +27,9 @@ pub struct Finder<'a> {
 impl Finder<'_> {
     /// Files named after a symbol of the target come first. The others are read only for a
     /// distinctive target, or to make sure that a hit is the only one.
-    pub fn file_for(&self, edit: &Edit) -> Result<SafePath, Box<EditReport>> {
+    pub fn file_for(&self, edit: &Edit) -> Result<SafePath, Box<EditResult>> {
         let files = self.files.get_or_init(|| project_files::list(self.cwd, self.deadline));
-        let files = files.as_ref().map_err(|OutOfTime| EditReport::out_of_time())?;
+        let files = files.as_ref().map_err(|OutOfTime| EditResult::out_of_time())?;
         let symbols: HashSet<String> =
             edit.target.split(|c: char| !c.is_alphanumeric() && c != '_').map(folded).collect();
         let (named, others): (Vec<&String>, Vec<&String>) =
@@ -49,31 +50,28 @@ impl Finder<'_> {
             .take(MAX_CANDIDATES)
             .collect();
         let report = match (candidates.as_slice(), finished) {
-            ([_, _, ..], _) => EditReport::failed(
-                Outcome::Ambiguous,
-                "AMBIGUOUS",
+            ([_, _, ..], _) => EditResult::failed(
+                ErrorCode::Ambiguous,
                 "The target occurs in several files.",
                 "Set targetPath to the path of one candidate.",
             ),
-            (_, Err(OutOfTime)) => EditReport::out_of_time(),
+            (_, Err(OutOfTime)) => EditResult::out_of_time(),
             ([only], _) => {
                 return SafePath::new(self.cwd, only.path.as_deref().unwrap_or_default())
                     .map_err(|error| Box::new(error.into()));
             }
-            ([], _) if is_distinctive => EditReport::failed(
-                Outcome::NotFound,
-                "NOT_FOUND",
+            ([], _) if is_distinctive => EditResult::failed(
+                ErrorCode::NotFound,
                 "No file has the target.",
                 "Set targetPath, to get the nearest candidates in that file.",
             ),
-            ([], _) => EditReport::failed(
-                Outcome::NotFound,
-                "NOT_DISTINCTIVE",
+            ([], _) => EditResult::failed(
+                ErrorCode::NotDistinctive,
                 "The target is too short to look for in every file.",
                 "Set targetPath, or give more of the text.",
             ),
         };
-        Err(EditReport { candidates, stage: best, ..report }.into())
+        Err(EditResult { candidates, stage: best, ..report }.into())
     }
 
     fn search(&self, paths: &[&String], edit: &Edit, hits: &mut Vec<(Stage, Candidate)>) -> Result<(), OutOfTime> {
@@ -86,8 +84,10 @@ impl Finder<'_> {
     fn probe(&self, path: &str, edit: &Edit) -> Result<Option<(Stage, Candidate)>, OutOfTime> {
         self.deadline.check()?;
         let file = self.cwd.join(path);
-        let text = (!file.is_symlink()).then(|| disk::read_text(&file, MAX_TEXT_BYTES).ok()).flatten();
-        let Some(text) = text.map(|text| text.content) else { return Ok(None) };
+        if file.is_symlink() {
+            return Ok(None);
+        }
+        let Ok(text) = disk::read_text(&file, MAX_TEXT_BYTES).map(|text| text.content) else { return Ok(None) };
         let mut search = Search::new(&text, edit, Language::of(path), self.budget, self.deadline);
         let span = search.probe()?.and_then(|found| match found {
             Found::Matches(splices) => splices.into_iter().next().map(|splice| splice.span),

@@ -2,11 +2,12 @@
 
 use super::diff::Region;
 use super::find::{Found, Search};
+use super::outcome::{Candidate, EditResult};
 use super::request::{Budget, Edit};
-use super::response::{Candidate, EditReport, Outcome};
 use super::rewrite::Splice;
-use super::syntax::Language;
 use crate::deadline::{Deadline, OutOfTime};
+use crate::error::ErrorCode;
+use crate::syntax::Language;
 use std::ops::Range;
 
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -36,14 +37,14 @@ impl Draft {
     }
 
     /// Leaves the text alone unless the edit matches.
-    pub fn apply(&mut self, edit: &Edit, budget: &Budget, deadline: &Deadline) -> EditReport {
+    pub fn apply(&mut self, edit: &Edit, budget: &Budget, deadline: &Deadline) -> EditResult {
         // A byte order mark is no part of the first line, and no edit removes it.
         let body = self.text().strip_prefix(BOM).unwrap_or(self.text());
-        let bare =
-            |text: &str| text.strip_prefix(BOM).filter(|_| body.len() < self.text().len()).unwrap_or(text).to_owned();
+        let mark = &self.text()[..self.text().len() - body.len()];
+        let bare = |text: &str| text.strip_prefix(mark).unwrap_or(text).to_owned();
         let edit = Edit { target: bare(&edit.target), replacement: bare(&edit.replacement), ..edit.clone() };
         if edit.target.is_empty() {
-            return EditReport::empty_target();
+            return EditResult::empty_target();
         }
         let mut search = Search::new(body, &edit, self.language, budget, deadline);
         let found = search.run();
@@ -52,34 +53,28 @@ impl Draft {
             Ok(Found::Matches(splices)) => {
                 let line = Some(line_at(body, splices[0].span.start + leading_space(&body[splices[0].span.clone()])));
                 match self.splice(&splices, self.text().len() - body.len(), deadline) {
-                    Ok(()) => {
-                        EditReport { line, replacements: splices.len(), ..EditReport::new(Outcome::Matched, None) }
-                    }
+                    Ok(()) => EditResult::matched(line, splices.len()),
                     Err(report) => *report,
                 }
             }
             Ok(miss) => describe_miss(body, &edit, miss),
-            Err(OutOfTime) => EditReport::out_of_time(),
+            Err(OutOfTime) => EditResult::out_of_time(),
         };
-        EditReport { stage, level, ..report }
+        EditResult { stage, level, ..report }
     }
 
-    fn splice(&mut self, splices: &[Splice], shift: usize, deadline: &Deadline) -> Result<(), Box<EditReport>> {
+    fn splice(&mut self, splices: &[Splice], shift: usize, deadline: &Deadline) -> Result<(), Box<EditResult>> {
         let text = self.text();
         let length = splices.iter().fold(text.len(), |length, splice| length + splice.text.len() - splice.span.len());
         if length > 2 * MAX_TEXT_BYTES {
             let cause = format!("The edit would make the text larger than {} MiB.", MAX_TEXT_BYTES >> 19);
-            return Err(EditReport::failed(
-                Outcome::Refused,
-                "FILE_TOO_LARGE",
-                cause,
-                "Replace fewer places, or with less.",
-            )
-            .into());
+            return Err(
+                EditResult::failed(ErrorCode::FileTooLarge, cause, "Replace fewer places, or with less.").into()
+            );
         }
         let (mut edited, mut copied_to, mut regions) = (String::with_capacity(length), 0, Vec::new());
         for (step, Splice { span, text: replacement }) in splices.iter().enumerate() {
-            deadline.check_at(step + 1).map_err(|OutOfTime| EditReport::out_of_time())?;
+            deadline.check_at(step + 1).map_err(|OutOfTime| EditResult::out_of_time())?;
             let old = span.start + shift..span.end + shift;
             edited.extend([&text[copied_to..old.start], replacement]);
             copied_to = old.end;
@@ -91,9 +86,9 @@ impl Draft {
     }
 }
 
-fn describe_miss(text: &str, edit: &Edit, miss: Found) -> EditReport {
+fn describe_miss(text: &str, edit: &Edit, miss: Found) -> EditResult {
     let (Found::Ambiguous(spans) | Found::Missing(spans) | Found::Capped(_, spans)) = &miss else {
-        return EditReport::new(Outcome::Matched, None);
+        return EditResult::matched(None, 0);
     };
     let candidates: Vec<Candidate> = spans.iter().map(|span| candidate(text, span.clone(), None)).collect();
     let lines = candidates.iter().map(|candidate| candidate.line.to_string()).collect::<Vec<_>>().join(", ");
@@ -107,22 +102,20 @@ fn describe_miss(text: &str, edit: &Edit, miss: Found) -> EditReport {
     let report = match miss {
         Found::Ambiguous(_) => {
             let remedy = "Add lineRange for one candidate, add neighbouring text to targetString, or set replaceAll.";
-            EditReport::failed(
-                Outcome::Ambiguous,
-                "AMBIGUOUS",
+            EditResult::failed(
+                ErrorCode::Ambiguous,
                 format!("The target occurs more than once: at lines {lines}."),
                 remedy,
             )
         }
-        Found::Capped(cap, _) => EditReport::failed(
-            Outcome::BudgetExceeded,
-            "CAP_REACHED",
+        Found::Capped(cap, _) => EditResult::failed(
+            ErrorCode::CapReached,
             format!("budget.{cap} ended the search."),
             format!("{retry} Or raise the cap."),
         ),
-        _ => EditReport::failed(Outcome::NotFound, "NOT_FOUND", format!("The target was not found{within}."), retry),
+        _ => EditResult::failed(ErrorCode::NotFound, format!("The target was not found{within}."), retry),
     };
-    EditReport { candidates, ..report }
+    EditResult { candidates, ..report }
 }
 
 /// The whole lines of a place, as the text has them.

@@ -1,10 +1,9 @@
 //! Decides which files may be edited, and reads them.
 
 use super::draft::{Draft, MAX_TEXT_BYTES};
-use super::response::{EditReport, Outcome};
 use crate::digest;
-use crate::disk::{self, Encoding, Text};
-use crate::error::{Error, Result};
+use crate::disk::{self, Encoding, Expected, Replacement, Text};
+use crate::error::{Error, ErrorCode, Result};
 use std::path::{Component, Path, PathBuf};
 
 /// A real path inside `cwd` and outside `.git`.
@@ -19,7 +18,7 @@ impl SafePath {
         let absolute = disk::resolve(&cwd.join(written));
         let relative = disk::relative_to(cwd, &absolute).ok_or_else(|| {
             Error::new(
-                "OUTSIDE_CWD",
+                ErrorCode::OutsideCwd,
                 format!("{written} leads outside {}.", cwd.display()),
                 "Name a file inside it, or set cwd.",
             )
@@ -27,7 +26,7 @@ impl SafePath {
         let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
         if absolute.components().chain(Path::new(written).components()).any(is_git) {
             return Err(Error::new(
-                "INSIDE_GIT",
+                ErrorCode::InsideGit,
                 format!("{written} is in .git, which belongs to git."),
                 "Use a git command.",
             ));
@@ -49,16 +48,18 @@ pub struct OpenFile {
 impl OpenFile {
     pub fn read(path: &SafePath) -> Result<Self> {
         let bytes = disk::read_capped(&path.absolute, MAX_TEXT_BYTES)?;
-        if path.absolute.metadata().is_ok_and(|file| file.permissions().readonly()) {
-            return Err(Error::new("READ_ONLY", format!("{} is read-only.", path.relative), "Make it writable first."));
-        }
+        disk::require_writable(&path.absolute)?;
         let hash = digest::sha256(&bytes);
         let is_mixed =
             std::str::from_utf8(&bytes).is_err() && bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
         let mut form = Text::decode(bytes)
             .filter(|text| text.encoding != Encoding::Latin1 || !has_control_bytes(&text.content))
             .ok_or_else(|| {
-                Error::new("BINARY_FILE", format!("{} is a binary file.", path.relative), "Only text can be edited.")
+                Error::new(
+                    ErrorCode::BinaryFile,
+                    format!("{} is a binary file.", path.relative),
+                    "Only text can be edited.",
+                )
             })?;
         let mut content = std::mem::take(&mut form.content);
         if std::mem::take(&mut form.has_bom) {
@@ -68,7 +69,12 @@ impl OpenFile {
         Ok(Self { path: path.clone(), hash, draft: Draft::new(content, &path.relative), form, is_mixed })
     }
 
-    pub fn encode(&self, text: &str) -> Result<Vec<u8>> {
+    pub fn replacement(&self) -> Result<Replacement> {
+        let expected = Expected::Content(self.encode(&self.draft.original)?);
+        Ok(Replacement { path: self.path.absolute.clone(), expected, bytes: self.encode(self.draft.text())? })
+    }
+
+    fn encode(&self, text: &str) -> Result<Vec<u8>> {
         self.form.encode(text).map_err(|c| self.cannot_hold(c))
     }
 
@@ -81,21 +87,14 @@ impl OpenFile {
 
     fn cannot_hold(&self, c: char) -> Error {
         let cause = format!("{} is not UTF-8, and \"{c}\" cannot be written in its encoding.", self.path.relative);
-        Error::new("NOT_ENCODABLE", cause, "Use an escape for that character, or convert the file to UTF-8 first.")
+        Error::new(
+            ErrorCode::NotEncodable,
+            cause,
+            "Use an escape for that character, or convert the file to UTF-8 first.",
+        )
     }
 }
 
 fn has_control_bytes(text: &str) -> bool {
     text.bytes().any(|byte| byte < b' ' && !byte.is_ascii_whitespace() && !b"\x0b\x1a\x1b".contains(&byte))
-}
-
-impl From<Error> for EditReport {
-    fn from(error: Error) -> Self {
-        let outcome = match error.code {
-            "PATH_NOT_FOUND" => Outcome::NotFound,
-            "CHANGED" | "LOCKED" => Outcome::Conflict,
-            _ => Outcome::Refused,
-        };
-        Self::new(outcome, Some(error))
-    }
 }

@@ -1,187 +1,194 @@
-//! What became of each edit, and what the caller should do next.
+//! What became of a request, and what the caller should do next.
 
+use super::diff::Diff;
+use super::outcome::{EditResult, Outcome, Stage};
 use super::request::Budget;
-use crate::error::{Error, Result};
-use crate::impact::Analysis;
+use crate::error::Result;
+use crate::impact::ImpactResult;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    Exact = 1,
-    Normalized,
-    Fuzzy,
-}
-
-impl Stage {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Exact => "exact",
-            Self::Normalized => "normalized",
-            Self::Fuzzy => "fuzzy",
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Matched,
-    Ambiguous,
-    NotFound,
-    EmptyTarget,
-    BudgetExceeded,
-    Conflict,
-    Refused,
-}
-
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Matched => "matched",
-            Self::Ambiguous => "ambiguous",
-            Self::NotFound => "not_found",
-            Self::EmptyTarget => "empty_target",
-            Self::BudgetExceeded => "budget_exceeded",
-            Self::Conflict => "conflict",
-            Self::Refused => "refused",
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Candidate {
-    pub path: Option<String>,
-    pub line: usize,
-    pub end_line: usize,
-    pub text: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct EditReport {
-    pub outcome: Outcome,
-    pub path: Option<String>,
-    /// The last stage that was tried.
-    pub stage: Option<Stage>,
-    /// The deepest normalization that was tried or needed.
-    pub level: u32,
-    pub line: Option<usize>,
-    pub replacements: usize,
-    pub candidates: Vec<Candidate>,
-    pub file_hash: Option<String>,
-    pub problem: Option<Error>,
-}
-
-impl EditReport {
-    pub fn new(outcome: Outcome, problem: Option<Error>) -> Self {
-        Self {
-            outcome,
-            path: None,
-            stage: None,
-            level: 0,
-            line: None,
-            replacements: 0,
-            candidates: Vec::new(),
-            file_hash: None,
-            problem,
-        }
-    }
-
-    pub fn failed(outcome: Outcome, code: &'static str, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(outcome, Some(Error::new(code, cause, remedy)))
-    }
-
-    pub fn empty_target() -> Self {
-        let remedy = "To insert, target a neighbouring line and repeat it in replacementString.";
-        Self::failed(Outcome::EmptyTarget, "EMPTY_TARGET", "targetString is empty.", remedy)
-    }
-
-    pub fn out_of_time() -> Self {
-        let remedy =
-            "Narrow the search with targetPath and lineRange, copy the target exactly, or raise budget.maxParseTimeMs.";
-        Self::failed(Outcome::BudgetExceeded, "OUT_OF_TIME", "The time for reading and matching ran out.", remedy)
-    }
-
-    pub fn is_matched(&self) -> bool {
-        self.outcome == Outcome::Matched
-    }
-
-    /// Turns a match into a failure that was found only later.
-    pub fn fail(&mut self, outcome: Outcome, problem: Error) {
-        (self.outcome, self.problem, self.replacements) = (outcome, Some(problem), 0);
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Response {
-    pub edits: Vec<EditReport>,
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangeResponse {
+    pub status: ChangeStatus,
+    pub degraded: bool,
     pub applied: bool,
+    /// Of the edits that matched. `git apply` accepts it, unless it was cut or the file is not UTF-8.
     pub diff: String,
-    pub diff_is_cut: bool,
+    pub diff_truncated: bool,
+    pub edits: Vec<EditResult>,
+    pub budget: BudgetReport,
+    pub refinement: Refinement,
+    /// Concrete next steps.
+    pub guidance: Vec<String>,
+    /// With `includeImpact`, for the files of the edits that matched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impact: Option<ImpactResult>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeStatus {
+    Success,
+    PartialSuccess,
+    NoResults,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BudgetReport {
+    max_match_attempts: u32,
+    max_normalization_levels: u32,
+    max_diff_bytes: u32,
+    max_parse_time_ms: f64,
+    max_impact_time_ms: f64,
+    used: BudgetUsed,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct BudgetUsed {
+    /// The most stages that one edit tried.
+    attempts: u32,
+    normalization_levels: u32,
+    diff_bytes: usize,
+    parse_time_ms: f64,
+    impact_time_ms: f64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Refinement {
+    /// The deepest stage that any edit reached.
+    stage: RefinementStage,
+    /// Null when everything matched exactly.
+    reason: Option<RefinementReason>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+enum RefinementStage {
+    Impact,
+    #[serde(untagged)]
+    Matching(Stage),
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum RefinementReason {
+    BudgetExceeded,
+    LowConfidence,
+    ExplicitOptIn,
+}
+
+/// The facts of a request as it runs, from which the response follows.
+pub struct Attempt {
+    pub edits: Vec<EditResult>,
+    pub applied: bool,
+    pub diff: Diff,
     pub budget: Budget,
     pub parse_time_ms: f64,
     /// On request, for the files of the edits that matched. Its failure does not undo them.
-    pub impact: Option<Result<Analysis>>,
+    pub impact: Option<Result<ImpactResult>>,
+    pub impact_time_ms: f64,
 }
 
-impl Response {
+impl Attempt {
     pub fn all_matched(&self) -> bool {
-        self.edits.iter().all(EditReport::is_matched)
+        self.edits.iter().all(EditResult::is_matched)
+    }
+
+    fn only_some_matched(&self) -> bool {
+        !self.all_matched() && self.edits.iter().any(EditResult::is_matched)
     }
 
     fn hit_a_cap(&self) -> bool {
         let lacks_impact =
-            self.impact.as_ref().is_some_and(|impact| impact.as_ref().map_or(true, |found| found.is_degraded));
-        self.diff_is_cut || lacks_impact || self.edits.iter().any(|edit| edit.outcome == Outcome::BudgetExceeded)
+            self.impact.as_ref().is_some_and(|impact| impact.as_ref().map_or(true, |found| found.degraded));
+        self.diff.is_cut || lacks_impact || self.edits.iter().any(|edit| edit.outcome == Outcome::BudgetExceeded)
     }
 
-    pub fn is_degraded(&self) -> bool {
-        self.hit_a_cap() || (!self.all_matched() && self.edits.iter().any(EditReport::is_matched))
+    fn deepest_stage(&self) -> Option<Stage> {
+        self.edits.iter().filter_map(|edit| edit.stage).max()
     }
 
-    pub fn status(&self) -> &'static str {
-        match (self.is_degraded(), self.all_matched()) {
-            (true, _) => "partial_success",
-            (false, true) => "success",
-            (false, false) => "no_results",
+    pub fn into_response(self) -> ChangeResponse {
+        let degraded = self.hit_a_cap() || self.only_some_matched();
+        ChangeResponse {
+            status: match (degraded, self.all_matched()) {
+                (true, _) => ChangeStatus::PartialSuccess,
+                (false, true) => ChangeStatus::Success,
+                (false, false) => ChangeStatus::NoResults,
+            },
+            degraded,
+            applied: self.applied,
+            budget: self.budget_report(),
+            refinement: self.refinement(),
+            guidance: self.guidance(),
+            diff: self.diff.text,
+            diff_truncated: self.diff.is_cut,
+            edits: self.edits,
+            impact: self.impact.and_then(Result::ok),
         }
     }
 
-    /// The deepest stage that any edit reached, and why it went that far or stopped there.
-    pub fn refinement(&self) -> (&'static str, Option<&'static str>) {
+    fn budget_report(&self) -> BudgetReport {
+        BudgetReport {
+            max_match_attempts: self.budget.match_attempts,
+            max_normalization_levels: self.budget.normalization_levels,
+            max_diff_bytes: self.budget.diff_bytes,
+            max_parse_time_ms: self.budget.parse_time_ms,
+            max_impact_time_ms: self.budget.impact_time_ms,
+            used: BudgetUsed {
+                attempts: self.deepest_stage().map_or(0, |stage| stage as u32),
+                normalization_levels: self.edits.iter().map(|edit| edit.level).max().unwrap_or(0),
+                diff_bytes: self.diff.text.len(),
+                parse_time_ms: self.parse_time_ms,
+                impact_time_ms: self.impact_time_ms,
+            },
+        }
+    }
+
+    fn refinement(&self) -> Refinement {
         if self.impact.is_some() {
-            return ("impact", Some("explicit_opt_in"));
+            return Refinement { stage: RefinementStage::Impact, reason: Some(RefinementReason::ExplicitOptIn) };
         }
-        let stage = self.edits.iter().filter_map(|edit| edit.stage).max().unwrap_or(Stage::Exact);
-        let is_unsure = stage > Stage::Exact || !self.all_matched();
-        (stage.name(), if self.hit_a_cap() { Some("budget_exceeded") } else { is_unsure.then_some("low_confidence") })
+        let stage = self.deepest_stage().unwrap_or(Stage::Exact);
+        let reason = if self.hit_a_cap() {
+            Some(RefinementReason::BudgetExceeded)
+        } else if stage > Stage::Exact || !self.all_matched() {
+            Some(RefinementReason::LowConfidence)
+        } else {
+            None
+        };
+        Refinement { stage: RefinementStage::Matching(stage), reason }
     }
 
-    pub fn guidance(&self) -> Vec<String> {
-        let step = |(index, edit): (usize, &EditReport)| {
-            let advice = match (&edit.problem, edit.stage) {
-                (Some(problem), _) => problem.to_string(),
-                (None, Some(Stage::Fuzzy)) => {
-                    "It matched despite a typo, and the file's own spelling was kept. Check the diff.".to_owned()
-                }
-                _ => return None,
-            };
-            Some(format!("edits[{index}]: {advice}"))
-        };
-        let mut steps: Vec<String> = self.edits.iter().enumerate().filter_map(step).collect();
-        if !self.all_matched() && self.edits.iter().any(EditReport::is_matched) {
-            steps.push(
-                "No edit was applied, because it is all or nothing. Correct the others and send all of them again."
-                    .to_owned(),
-            );
+    fn guidance(&self) -> Vec<String> {
+        const TYPO: &str = "It matched despite a typo, and the file's own spelling was kept. Check the diff.";
+        const ALL_OR_NOTHING: &str =
+            "No edit was applied, because it is all or nothing. Correct the others and send all of them again.";
+        const CUT: &str =
+            "The diff was cut, so git apply will not take it. Raise budget.maxDiffBytes to see all of it.";
+        let mut steps = Vec::new();
+        for (index, edit) in self.edits.iter().enumerate() {
+            if let Some(problem) = edit.problem() {
+                steps.push(format!("edits[{index}]: {problem}"));
+            } else if edit.stage == Some(Stage::Fuzzy) {
+                steps.push(format!("edits[{index}]: {TYPO}"));
+            }
+        }
+        if self.only_some_matched() {
+            steps.push(ALL_OR_NOTHING.to_owned());
         }
         match &self.impact {
-            Some(Ok(analysis)) => steps.extend(analysis.guidance.iter().cloned()),
+            Some(Ok(impact)) => steps.extend(impact.guidance.iter().cloned()),
             Some(Err(error)) => steps.push(format!("The impact is unknown. {error}")),
             None => {}
         }
-        if self.diff_is_cut {
-            steps.push(
-                "The diff was cut, so git apply will not take it. Raise budget.maxDiffBytes to see all of it."
-                    .to_owned(),
-            );
+        if self.diff.is_cut {
+            steps.push(CUT.to_owned());
         }
         steps
     }

@@ -1,6 +1,6 @@
 //! Tables of a text, a target, a replacement, and the new text or the outcome in angle brackets.
 
-use super::{Budget, Edit, LineRange, Response, apply_edits};
+use super::{Budget, ChangeResponse, Edit, LineRange, apply_edits};
 use crate::test_support::seeded;
 use proptest::prelude::*;
 use std::time::Instant;
@@ -9,11 +9,14 @@ fn edit(target: &str, replacement: &str) -> Edit {
     Edit { target: target.into(), replacement: replacement.into(), ..Edit::default() }
 }
 
-fn run(path: &str, text: &str, edits: &[Edit]) -> (Response, String) {
+fn run(path: &str, text: &str, edits: &[Edit]) -> (ChangeResponse, String) {
     let budget = Budget { parse_time_ms: f64::MAX, ..Budget::default() };
     let (response, edited) = apply_edits(text.into(), Some(path), edits, budget, Instant::now());
-    let failure =
-        response.edits.iter().find(|edit| !edit.is_matched()).map(|edit| format!("<{}>", edit.outcome.name()));
+    let failure = response
+        .edits
+        .iter()
+        .find(|edit| !edit.is_matched())
+        .map(|edit| format!("<{}>", crate::wire::name(edit.outcome)));
     (response, failure.or(edited).unwrap_or(text.into()))
 }
 

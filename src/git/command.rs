@@ -1,7 +1,7 @@
 //! Runs `git` with an argument vector and a time limit.
 
 use super::location::{Environment, Location};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use std::io::Read;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
@@ -13,12 +13,14 @@ pub const QUICK: Duration = Duration::from_secs(5);
 /// For walking history or the working tree, which is slow on a cold disk.
 pub const PATIENT: Duration = Duration::from_secs(60);
 
+/// The first with `git status --no-renames`.
+const OLDEST_GIT: [u32; 2] = [2, 18];
+
 const REPOSITORY_VARIABLES: [&str; 3] = ["GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
 
 pub struct Git<'a> {
     command: Command,
     name: &'a str,
-
     limit: Duration,
 }
 
@@ -40,8 +42,10 @@ impl<'a> Git<'a> {
         if location.environment == Environment::Defines {
             command.env("GIT_DIR", &location.git_dir).env("GIT_WORK_TREE", &location.root);
         }
-        for name in REPOSITORY_VARIABLES.into_iter().filter(|_| location.environment == Environment::Foreign) {
-            command.env_remove(name);
+        if location.environment == Environment::Foreign {
+            for name in REPOSITORY_VARIABLES {
+                command.env_remove(name);
+            }
         }
         // Without GIT_DIR, a hook's variables may still describe another repository.
         let index = env::var_os("GIT_INDEX_FILE").and_then(|index| dunce::canonicalize(location.root.join(index)).ok());
@@ -77,14 +81,18 @@ impl<'a> Git<'a> {
     fn finish(mut self) -> Result<Finished> {
         let spawned = self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| {
-            Error::new("GIT_NOT_FOUND", format!("Cannot start git: {error}."), "Install git and put it on PATH.")
+            Error::new(ErrorCode::GitNotFound, format!("Cannot start git: {error}."), "Install git and put it on PATH.")
         })?;
 
         collect(&mut child, Instant::now() + self.limit).ok_or_else(|| {
             let _ = child.kill();
             let _ = child.wait();
             let cause = format!("git {} did not finish within {} seconds.", self.name, self.limit.as_secs());
-            Error::new("GIT_TIMEOUT", cause, "Try again; in a partial clone, check that the remote can be reached.")
+            Error::new(
+                ErrorCode::GitTimeout,
+                cause,
+                "Try again; in a partial clone, check that the remote can be reached.",
+            )
         })
     }
 }
@@ -121,11 +129,29 @@ fn drain(mut pipe: impl Read + Send + 'static) -> mpsc::Receiver<Vec<u8>> {
     receiver
 }
 
+/// Asked only after a failure, since it costs a process.
+fn too_old() -> Option<Error> {
+    let mut command = Command::new("git");
+    hide_window(&mut command);
+    let said = lossy(&command.arg("--version").output().ok()?.stdout);
+    let version = said.split_whitespace().nth(2)?;
+    let numbers: Vec<u32> = version.split('.').map_while(|number| number.parse().ok()).collect();
+    if numbers.is_empty() || numbers[..] >= OLDEST_GIT[..] {
+        return None;
+    }
+    let oldest = format!("{}.{}", OLDEST_GIT[0], OLDEST_GIT[1]);
+    let cause = format!("This is git {version}, and the oldest that works is {oldest}.");
+    Some(Error::new(ErrorCode::GitTooOld, cause, format!("Install git {oldest} or later, and put it first on PATH.")))
+}
+
 fn failure(name: &str, finished: &Finished) -> Error {
+    if let Some(error) = too_old() {
+        return error;
+    }
     let said = String::from_utf8_lossy(&finished.stderr);
     let said: Vec<&str> = said.lines().map(str::trim).filter(|line| !line.is_empty()).take(4).collect();
     Error::new(
-        "GIT_FAILED",
+        ErrorCode::GitFailed,
         format!("git {name} failed: {}", said.join(" ")),
         "Check that git status works in this repository.",
     )

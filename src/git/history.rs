@@ -19,7 +19,7 @@ pub struct Distance {
     pub is_ancestor: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 pub struct Commit {
     pub hash: String,
     pub subject: String,
@@ -61,7 +61,9 @@ impl Repository {
             let status = field.rsplit(|&byte| byte == b' ').next().and_then(|status| status.first());
             fields.nth(usize::from(matches!(status, Some(b'R' | b'C'))));
             // A copy of another document is a new document.
-            change.old = change.old.filter(|_| status != Some(&b'C'));
+            if status == Some(&b'C') {
+                change.old = None;
+            }
             versions.extend(commit.map(|commit| (commit, change)));
         }
         Ok(versions)
@@ -73,7 +75,7 @@ impl Repository {
         // No path starts with a slash, so that marks where a commit begins.
         let log =
             self.slow_git("log --full-history -c --name-only --no-renames --format=/%H%n%aI%n%an%n%s").args(PLAIN_LOG);
-        let output = log.args([&format!("{baseline}..{head}"), "--"]).args(paths.iter().filter(|_| fits)).output()?;
+        let output = log.args([&format!("{baseline}..{head}"), "--"]).args(if fits { paths } else { &[] }).output()?;
         let mut touches: HashMap<String, Vec<Commit>> =
             paths.iter().map(|&path| (path.to_owned(), Vec::new())).collect();
         let mut commit = None;
@@ -95,7 +97,9 @@ impl Repository {
         let Some(head) = self.head()? else { return Ok(counts) };
         let log = self.slow_git("log --name-only --no-renames --no-merges --format=").args(PLAIN_LOG);
         let output = log.args([&format!("--max-count={commits}"), &head.to_string(), "--"]).output()?;
-        fields(&output).for_each(|path| *counts.entry(lossy(path)).or_default() += 1);
+        for path in fields(&output) {
+            *counts.entry(lossy(path)).or_default() += 1;
+        }
         Ok(counts)
     }
 

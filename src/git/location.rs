@@ -1,7 +1,7 @@
 //! Finds the repository of a folder, as git would, without opening it.
 
 use crate::disk;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -51,7 +51,7 @@ impl Location {
 
 fn no_repository(folder: &Path) -> Error {
     let cause = format!("{} is not inside a git repository.", folder.display());
-    Error::new("NO_REPOSITORY", cause, "Run from inside the repository, or name it with cwd (-C).")
+    Error::new(ErrorCode::NoRepository, cause, "Run from inside the repository, or name it with cwd (-C).")
 }
 
 fn variable_path(name: &str) -> Option<PathBuf> {
@@ -68,9 +68,14 @@ fn discover(folder: &Path) -> Option<(PathBuf, PathBuf)> {
     candidates.find_map(|root| {
         let dot_git = root.join(".git");
         let is_bare = || root.join("HEAD").is_file() && root.join("objects").is_dir() && root.join("refs").is_dir();
-        let git_dir = match dot_git.join("HEAD").exists() {
-            true => dot_git,
-            false => pointer(&dot_git, "gitdir:").or_else(|| is_bare().then(|| root.to_owned()))?,
+        let git_dir = if dot_git.join("HEAD").exists() {
+            dot_git
+        } else if let Some(linked) = pointer(&dot_git, "gitdir:") {
+            linked
+        } else if is_bare() {
+            root.to_owned()
+        } else {
+            return None;
         };
         Some((root.to_owned(), git_dir))
     })

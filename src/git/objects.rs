@@ -80,7 +80,10 @@ impl Objects {
 
     /// The only object with this prefix, if it is a packed commit. That case needs no libgit2.
     fn find_packed_commit(&self, prefix: &str) -> Option<ObjectId> {
-        let packs = self.packs.as_ref().filter(|_| !self.folder.join("info/alternates").exists())?;
+        if self.folder.join("info/alternates").exists() {
+            return None;
+        }
+        let packs = self.packs.as_ref()?;
         let mut found = packs.ids_from(ObjectId::parse(format!("{prefix:0<40}"))?.as_bytes().try_into().ok()?)?;
         found.retain(|id| id.to_string().starts_with(prefix));
         let mut loose = self.folder.join(&prefix[..2]).read_dir().into_iter().flatten().flatten();

@@ -165,7 +165,10 @@ fn inflate(stream: &[u8], size: usize) -> Option<Vec<u8>> {
     }
     /// zlib takes its fast path only with this much room to spare.
     const SLACK: usize = 300;
-    let mut out = Vec::with_capacity(Some(size).filter(|&size| size <= MAX_OBJECT_BYTES)? + SLACK);
+    if size > MAX_OBJECT_BYTES {
+        return None;
+    }
+    let mut out = Vec::with_capacity(size + SLACK);
     let status = ZLIB.with_borrow_mut(|zlib| {
         zlib.reset(true);
         zlib.decompress_vec(&stream[..stream.len().min(2 * size + 1024)], &mut out, FlushDecompress::Finish)
@@ -177,7 +180,9 @@ fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
     take_size(&mut delta).filter(|&size| size == base.len())?;
     let size = take_size(&mut delta).filter(|&size| size <= MAX_OBJECT_BYTES)?;
     let mut out = Vec::with_capacity(size);
-    while let Some(command) = take_byte(&mut delta).filter(|_| out.len() <= size) {
+    while out.len() <= size
+        && let Some(command) = take_byte(&mut delta)
+    {
         if command < 0x80 {
             out.extend_from_slice(delta.split_off(..usize::from(command))?);
             continue;

@@ -49,7 +49,9 @@ impl Repository {
 
     /// Keeps the trees that it reads, for many comparisons with one commit.
     pub fn cache_trees(&self) {
-        self.objects().inspect(|objects| objects.cache_trees());
+        if let Some(objects) = self.objects() {
+            objects.cache_trees();
+        }
     }
 
     /// `None` before the first commit.
@@ -67,7 +69,7 @@ impl Repository {
         for id in candidates.split(|&byte| byte == b'\n').filter_map(ObjectId::parse) {
             commits.extend(self.verify(&format!("{id}^{{commit}}"))?);
         }
-        Ok(commits.first().copied().filter(|_| commits.len() == 1))
+        Ok(if let [only] = commits[..] { Some(only) } else { None })
     }
 
     /// The commit that any revision names, such as `main~2` or a tag.
@@ -77,6 +79,11 @@ impl Repository {
         }
         // The text of a message search runs to the end, so it can take no suffix.
         self.verify(&if revision.starts_with(":/") { revision.to_owned() } else { format!("{revision}^{{commit}}") })
+    }
+
+    /// What `git rev-parse --short` prints, whose length depends on the repository.
+    pub fn abbreviate(&self, commit: ObjectId) -> Result<String> {
+        Ok(lossy(&self.git("rev-parse --short").args([commit]).output()?).trim().to_owned())
     }
 
     fn verify(&self, revision: &str) -> Result<Option<ObjectId>> {

@@ -3,9 +3,10 @@
 use super::command::{fields, lossy};
 use super::id::ObjectId;
 use super::repository::Repository;
+use crate::disk;
 use crate::error::Result;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Added,
@@ -19,14 +20,6 @@ impl ChangeKind {
             (_, false) => Self::Deleted,
             (false, true) => Self::Added,
             (true, true) => Self::Modified,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Modified => "modified",
-            Self::Deleted => "deleted",
         }
     }
 }
@@ -47,18 +40,28 @@ pub struct StatusEntry {
 }
 
 impl Repository {
-    /// Every path that differs from HEAD, without ignored files. One that was removed from the
-    /// index and is still on disk appears twice.
+    /// Every path that differs from HEAD, sorted, without ignored files.
     pub fn status(&self) -> Result<Vec<StatusEntry>> {
         let status =
             self.slow_git("status --porcelain=v2 -z --untracked-files=all --no-renames --ignore-submodules=dirty");
-        Ok(fields(&status.output()?).filter_map(|record| parse(&lossy(record))).collect())
+        let output = status.output()?;
+        let entries = fields(&output).filter_map(|record| parse(&lossy(record)));
+        let mut entries: Vec<_> =
+            entries.filter(|entry| !(entry.is_untracked && disk::is_temporary(&entry.path))).collect();
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        // Git lists a file twice if it was removed from the index and is still on disk.
+        entries.dedup_by(|untracked, removed| {
+            let is_same = untracked.path == removed.path;
+            removed.is_untracked |= is_same;
+            is_same
+        });
+        Ok(entries)
     }
 
     /// Every tracked path and every untracked one that is not ignored, sorted. Some may not be on disk.
     pub fn files(&self) -> Result<Vec<String>> {
         let output = self.slow_git("ls-files -z --cached --others --exclude-standard").output()?;
-        let mut paths: Vec<String> = fields(&output).map(lossy).collect();
+        let mut paths: Vec<String> = fields(&output).map(lossy).filter(|path| !disk::is_temporary(path)).collect();
         paths.sort_unstable();
         paths.dedup();
         Ok(paths)

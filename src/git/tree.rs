@@ -78,8 +78,10 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn trees(&mut self, old: Option<ObjectId>, new: Option<ObjectId>, depth: usize) -> Option<()> {
-        let load =
-            |id: Option<ObjectId>| id.map_or_else(|| Some(Arc::default()), self.read).filter(|_| depth < MAX_DEPTH);
+        if depth >= MAX_DEPTH {
+            return None;
+        }
+        let load = |id: Option<ObjectId>| id.map_or_else(|| Some(Arc::default()), self.read);
         let (old, new) = (load(old)?, load(new)?);
         let (mut old, mut new) = (&old[..], &new[..]);
         loop {

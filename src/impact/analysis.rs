@@ -1,17 +1,14 @@
 //! What a change to some files reaches, and how risky that is.
 
-use super::graph::{Dependent, Graph, Unresolved};
-use super::parse::Language;
+use super::graph::Graph;
 use super::project::{Project, file_name};
-use crate::deadline::Deadline;
+use super::result::{Hotspot, ImpactResult, ImpactStats, Risk};
 use crate::disk;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
-use crate::text::count;
-use serde::Deserialize;
+use crate::syntax::Language;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 /// Where the caller sets no limit, a whole answer is worth a wait.
 pub const DEFAULT_TIME_MS: f64 = 30_000.0;
@@ -27,32 +24,7 @@ pub struct Request {
     pub time_ms: f64,
 }
 
-#[derive(Debug, Clone, Deserialize)]
-pub struct Hotspot {
-    pub path: String,
-    pub importers: usize,
-    pub commits: usize,
-}
-
-#[derive(Debug, Clone)]
-pub struct Analysis {
-    pub files: Vec<String>,
-    pub dependents: Vec<Dependent>,
-    pub package_files: Vec<String>,
-    pub tests: Vec<String>,
-    pub hotspots: Vec<Hotspot>,
-    pub unresolved: Vec<Unresolved>,
-    pub not_analysed: Vec<String>,
-    pub is_degraded: bool,
-    pub guidance: Vec<String>,
-    /// Source files in all, and those that this call had to parse.
-    pub sources: usize,
-    pub parsed: usize,
-    pub time_ms: f64,
-}
-
-pub fn analyze(request: &Request) -> Result<Analysis> {
-    let deadline = Deadline::new(Instant::now(), request.time_ms);
+pub fn analyze(request: &Request) -> Result<ImpactResult> {
     let cwd = disk::working_directory(request.cwd.as_deref())?;
     let project = Project::around(&cwd, request.time_ms)?;
     let mut files = request.files.iter().map(|file| locate(&project, &cwd, file)).collect::<Result<Vec<_>>>()?.concat();
@@ -66,14 +38,16 @@ pub fn analyze(request: &Request) -> Result<Analysis> {
     let is_unknown =
         |path: &String| !project.has(path) && !project.root.join(path).exists() && graph.importers_of(path).len() == 0;
     let not_analysed: Vec<String> =
-        files.iter().filter(|path| Language::of(path).is_none() || is_unknown(path)).cloned().collect();
+        files.iter().filter(|path| !Language::of(path).has_imports() || is_unknown(path)).cloned().collect();
     let mut guidance: Vec<String> = project.incomplete().map(|error| error.to_string()).into_iter().collect();
-    guidance.extend(not_analysed.iter().map(|path| match is_unknown(path) {
-        true => format!("{path} was not analysed: it does not exist and nothing imports it. Check the path."),
-        false => format!(
-            "{path} was not analysed: only JavaScript, TypeScript, Python, Rust and Go are. Search for its users."
-        ),
-    }));
+    for path in &not_analysed {
+        let why = if is_unknown(path) {
+            "it does not exist and nothing imports it. Check the path."
+        } else {
+            "only JavaScript, TypeScript, Python, Rust and Go are. Search for its users."
+        };
+        guidance.push(format!("{path} was not analysed: {why}"));
+    }
     let hotspots = hotspots(&project, &graph, &affected);
     guidance.extend(hotspots.as_ref().err().map(|error| format!("Hotspots are unknown. {error}")));
 
@@ -84,48 +58,29 @@ pub fn analyze(request: &Request) -> Result<Analysis> {
         guidance.push(format!("Only {MAX_UNRESOLVED} of {} unresolved imports are listed.", unresolved.len()));
         unresolved.truncate(MAX_UNRESOLVED);
     }
-    Ok(Analysis {
+    let degraded = project.pending > 0 || hotspots.is_err();
+    let hotspots = hotspots.unwrap_or_default();
+    Ok(ImpactResult {
         package_files: graph.package_files(&affected),
         tests: dependents.iter().map(|dependent| &dependent.path).filter(|path| is_test(path)).cloned().collect(),
-        is_degraded: project.pending > 0 || hotspots.is_err(),
-        hotspots: hotspots.unwrap_or_default(),
-        sources: project.sources.len() + project.pending,
-        parsed: project.parsed,
-        time_ms: deadline.elapsed_ms(),
+        risk: risk(dependents.len(), !hotspots.is_empty(), degraded || !not_analysed.is_empty()),
+        stats: ImpactStats { source_files: project.sources.len() + project.pending, parsed: project.parsed },
         files,
         dependents,
+        hotspots,
         unresolved,
         not_analysed,
+        degraded,
         guidance,
     })
 }
 
-impl Analysis {
-    /// What is not fully known is never `low`.
-    pub fn risk(&self) -> &'static str {
-        let is_unsure = self.is_degraded || !self.not_analysed.is_empty();
-        match (self.dependents.len(), self.hotspots.is_empty()) {
-            (20.., _) | (10.., false) => "high",
-            (..5, true) if !is_unsure => "low",
-            _ => "medium",
-        }
-    }
-}
-
-impl Project {
-    /// Why dependents may be missing, if they may.
-    pub fn incomplete(&self) -> Option<Error> {
-        let cause = format!(
-            "Time ran out with {} not parsed, so dependents may be missing.",
-            count(self.pending, "source file")
-        );
-        (self.pending > 0).then(|| {
-            Error::new(
-                "IMPACT_DEGRADED",
-                cause,
-                "What was parsed is kept: run it again, or raise maxImpactTimeMs (--max-impact-time).",
-            )
-        })
+/// What is not fully known is never `low`.
+fn risk(dependents: usize, has_hotspot: bool, is_unsure: bool) -> Risk {
+    match (dependents, has_hotspot) {
+        (20.., _) | (10.., true) => Risk::High,
+        (..5, false) if !is_unsure => Risk::Low,
+        _ => Risk::Medium,
     }
 }
 
@@ -134,7 +89,7 @@ fn locate(project: &Project, cwd: &Path, file: &str) -> Result<Vec<String>> {
     let base = if !cwd.join(file).exists() && project.has(file) { &project.root } else { cwd };
     let path = disk::relative_to(&project.root, &disk::resolve(&base.join(file))).ok_or_else(|| {
         Error::new(
-            "OUTSIDE_PROJECT",
+            ErrorCode::OutsideProject,
             format!("{file} is outside {}.", project.root.display()),
             "Name a file inside it, or set cwd.",
         )

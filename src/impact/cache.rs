@@ -1,11 +1,11 @@
 //! Each file's imports, by content. The file is replaced whole, so processes can share it, and
 //! anything unexpected in it means an empty cache.
 
-use super::parse::Import;
+use crate::syntax::imports::Import;
 use crate::{digest, disk};
 use serde::{Deserialize, Serialize};
-use std::fs::{self, Metadata};
-use std::path::{Path, PathBuf};
+use std::fs::Metadata;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
@@ -75,7 +75,7 @@ impl Cache {
         };
         let decode = |bytes: Vec<u8>| {
             let (checksum, body) = std::str::from_utf8(&bytes).ok()?.strip_prefix(HEADER)?.split_once('\n')?;
-            (checksum == digest::sha256(body.as_bytes())).then(|| serde_json::from_str(body).ok())?
+            if checksum == digest::sha256(body.as_bytes()) { serde_json::from_str(body).ok() } else { None }
         };
         bytes.and_then(decode).unwrap_or_default()
     }
@@ -84,12 +84,10 @@ impl Cache {
     pub fn save(&self, entries: &[Entry]) {
         let Ok(body) = serde_json::to_string(entries) else { return };
         let bytes = format!("{HEADER}{}\n{body}", digest::sha256(body.as_bytes())).into_bytes();
-        match (&self.file, IN_MEMORY.lock()) {
-            (Some(file), _) => drop(
-                fs::create_dir_all(file.parent().unwrap_or(Path::new("."))).map(|()| disk::write_atomic(file, &bytes)),
-            ),
-            (None, Ok(mut kept)) => *kept = Some((self.root.clone(), bytes)),
-            (None, Err(_)) => {}
+        if let Some(file) = &self.file {
+            let _ = disk::write_own(file, bytes);
+        } else if let Ok(mut kept) = IN_MEMORY.lock() {
+            *kept = Some((self.root.clone(), bytes));
         }
     }
 }

@@ -1,33 +1,18 @@
 //! Who imports whom, and the walk from a file to everything that depends on it.
 
-use super::parse::Import;
 use super::project::{Project, folder_of};
 use super::resolve::{Files, Resolver};
+use super::result::{Dependent, UnresolvedImport, UnresolvedReason};
 use crate::parallel;
-use serde::Deserialize;
+use crate::syntax::imports::Import;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
-
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-pub struct Dependent {
-    pub path: String,
-    pub depth: u32,
-    /// The file that it imports on the way.
-    pub via: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Unresolved {
-    pub path: String,
-    pub specifier: String,
-    pub reason: &'static str,
-}
 
 pub struct Graph {
     files: Arc<Files>,
     /// For each file, those that import it, sorted.
     importers: Vec<Vec<usize>>,
-    pub unresolved: Vec<Unresolved>,
+    pub unresolved: Vec<UnresolvedImport>,
 }
 
 impl Graph {
@@ -42,7 +27,7 @@ impl Graph {
             for import in &source.imports {
                 match resolver.targets(&source.path, import) {
                     Some(found) => targets.extend(found),
-                    None => unresolved.push(Unresolved::new(&source.path, import)),
+                    None => unresolved.push(UnresolvedImport::new(&source.path, import)),
                 }
             }
             targets.sort_unstable();
@@ -50,17 +35,17 @@ impl Graph {
             unresolved.dedup();
             (files.id(&source.path), targets, unresolved)
         });
-        let unreadable = project.unreadable.iter().map(|path| Unresolved {
+        let unreadable = project.unreadable.iter().map(|path| UnresolvedImport {
             path: path.clone(),
             specifier: String::new(),
-            reason: "unreadable",
+            reason: UnresolvedReason::Unreadable,
         });
         let mut graph =
             Self { importers: vec![Vec::new(); files.paths.len()], files, unresolved: unreadable.collect() };
         for (importer, targets, unresolved) in resolved {
-            targets
-                .into_iter()
-                .for_each(|target| graph.importers[target].extend(importer.filter(|&importer| importer != target)));
+            for target in targets {
+                graph.importers[target].extend(importer.filter(|&importer| importer != target));
+            }
             graph.unresolved.extend(unresolved);
         }
         graph
@@ -104,14 +89,18 @@ impl Graph {
     }
 }
 
-impl Unresolved {
+impl UnresolvedImport {
     fn new(path: &str, import: &Import) -> Self {
         let (specifier, reason) = match import {
-            Import::From(module, name) if module.ends_with('.') => (format!("{module}{name}"), "not-found"),
-            Import::Module(name) | Import::From(name, _) | Import::Declares(_, name, _) => (name.clone(), "not-found"),
-            Import::Uses(_, segments) => (segments.join("::"), "not-found"),
-            Import::Computed(text) => (text.clone(), "computed"),
-            Import::SyntaxError => (String::new(), "syntax-error"),
+            Import::From(module, name) if module.ends_with('.') => {
+                (format!("{module}{name}"), UnresolvedReason::NotFound)
+            }
+            Import::Module(name) | Import::From(name, _) | Import::Declares(_, name, _) => {
+                (name.clone(), UnresolvedReason::NotFound)
+            }
+            Import::Uses(_, segments) => (segments.join("::"), UnresolvedReason::NotFound),
+            Import::Computed(text) => (text.clone(), UnresolvedReason::Computed),
+            Import::SyntaxError => (String::new(), UnresolvedReason::SyntaxError),
         };
         Self { path: path.to_owned(), specifier, reason }
     }

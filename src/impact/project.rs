@@ -1,11 +1,12 @@
 //! The files of a project and the imports of each, from the cache where it has them.
 
 use super::cache::{Cache, Entry, Stamp};
-use super::parse::{self, Language};
 use crate::deadline::Deadline;
-use crate::disk::{self, Text};
-use crate::error::{Error, Result};
+use crate::disk;
+use crate::error::{Error, ErrorCode, Result};
 use crate::git::Repository;
+use crate::syntax::{self, Language, imports};
+use crate::text::count;
 use crate::{digest, parallel, project_files};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -85,30 +86,22 @@ impl Project {
                 _ => {}
             }
             let Ok(bytes) = disk::read_capped(&file, MAX_SOURCE_BYTES) else { return Outcome::Unreadable };
-            let key = format!("{}:{}", parse::ending(path), &digest::sha256(&bytes)[..32]);
+            let key = format!("{}:{}", syntax::ending(path), &digest::sha256(&bytes)[..32]);
             let imports = match by_key.get(key.as_str()) {
                 Some(same) => same.imports.clone(),
                 None if is_late() => return Outcome::Pending,
                 None => {
                     parsed.fetch_add(1, Ordering::Relaxed);
-                    // A raw NUL in a string makes a file look binary, but it is source all the same.
-                    let text = Text::decode(bytes.clone())
-                        .map_or_else(|| String::from_utf8_lossy(&bytes).into_owned(), |text| text.content);
-                    parse::imports(path, &text)
+                    imports::read(path, &bytes)
                 }
             };
             Outcome::Read(Entry { path: path.clone(), stamp, key, imports })
         };
-        let sources = self.files.iter().filter(|path| Language::of(path).is_some());
+        let sources = self.files.iter().filter(|path| Language::of(path).has_imports());
         let jobs: Vec<(&String, Option<usize>)> =
             sources.map(|path| (path, by_path.get(path.as_str()).copied())).collect();
-        let outcomes = parallel::with_stack(parallel::DEEP_STACK, || parallel::map(&jobs, read)).map_err(|error| {
-            Error::new(
-                "NO_THREAD",
-                format!("Cannot start a thread: {error}."),
-                "Raise the limits on threads and memory.",
-            )
-        })?;
+        let outcomes = parallel::with_stack(parallel::DEEP_STACK, || parallel::map(&jobs, read))
+            .map_err(|error| Error::no_thread(&error))?;
 
         let mut is_changed = cached.len() != jobs.len();
         let (mut cached, mut gone): (Vec<Option<Entry>>, Vec<String>) =
@@ -132,6 +125,19 @@ impl Project {
         self.files.retain(|path| gone.binary_search(path).is_err());
         self.parsed = parsed.into_inner();
         Ok(())
+    }
+
+    /// Why dependents may be missing, if they may.
+    pub fn incomplete(&self) -> Option<Error> {
+        if self.pending == 0 {
+            return None;
+        }
+        let cause = format!(
+            "Time ran out with {} not parsed, so dependents may be missing.",
+            count(self.pending, "source file")
+        );
+        let remedy = "What was parsed is kept: run it again, or raise maxImpactTimeMs (--max-impact-time).";
+        Some(Error::new(ErrorCode::ImpactDegraded, cause, remedy))
     }
 
     pub fn has(&self, path: &str) -> bool {

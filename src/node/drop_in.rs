@@ -1,112 +1,56 @@
-//! The two functions that replace those of iSDLC's `three-verb-utils.cjs`.
+//! Reads the arguments of the two drop-in functions, which may be any values at all.
 
-use super::boundary::{export, is_nullish, read_options, take_exception};
+use super::boundary::{export, take_exception};
+use super::values;
+use crate::api::drop_in::StalenessOptions;
 use crate::error::{Error, Result};
 use crate::git::Hash;
 use crate::plan::{self, MAX_DOCUMENT_BYTES};
 use crate::staleness::drop_in::{self, GivenFiles, Request};
-use crate::staleness::{FallbackReason, Verdict, WarnAt};
+use crate::staleness::{Verdict, WarnAt};
+use crate::wire;
 use napi::bindgen_prelude::{Array, FromNapiValue, JsObjectValue, Object, Unknown};
 use napi::{Env, JsString, JsValue, ValueType};
-use napi_derive::napi;
-use serde::Deserialize;
-use std::path::Path;
 
-/// The version of this package.
-#[napi]
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-#[napi(object, object_from_js = false, object_to_js = false)]
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct StalenessOptions {
-    /// A folder in the repository. Default: the current directory.
-    pub cwd: Option<String>,
-    /// The number of overlapping files at which `info` becomes `warning`. Default: 4.
-    pub warn_at: Option<f64>,
+pub fn extract_files(env: &Env, content: Unknown) -> napi::Result<Vec<String>> {
+    export(env, || Ok(plan::read(&document(content)?).entries.into_iter().map(|entry| entry.path).collect()))
 }
 
-#[napi(object, object_from_js = false, use_nullable = true)]
-pub struct StalenessResult<'env> {
-    pub stale: bool,
-    #[napi(ts_type = "'none' | 'info' | 'warning' | 'fallback'")]
-    pub severity: &'static str,
-    /// Changed paths that the analysis lists, relative to the repository's root.
-    pub overlapping_files: Vec<String>,
-    pub changed_file_count: u32,
-    pub blast_radius_file_count: u32,
-    /// `meta.codebase_hash`, as given.
-    #[napi(ts_type = "string | number | null")]
-    pub original_hash: Option<Unknown<'env>>,
-    /// As given.
-    #[napi(ts_type = "string | number | null | undefined")]
-    pub current_hash: Unknown<'env>,
-    #[napi(ts_type = "'no-impact-analysis' | 'no-parseable-table' | 'git-diff-failed' | null")]
-    pub fallback_reason: Option<&'static str>,
-}
-
-/// The distinct paths that an impact analysis or plan lists as changing, in document order.
-/// Never throws: anything but a string gives `[]`.
-///
-/// ```ts
-/// extractFilesFromImpactAnalysis('## Files to Modify\n- `src/a.js`'); // ['src/a.js']
-/// ```
-#[napi(catch_unwind, ts_args_type = "mdContent: unknown")]
-pub fn extract_files_from_impact_analysis(env: &Env, md_content: Unknown) -> napi::Result<Vec<String>> {
-    export(env, || Ok(plan::read(&document(md_content)?).entries.into_iter().map(|entry| entry.path).collect()))
-}
-
-/// Whether the files that an analysis lists have changed since `meta.codebase_hash`.
-/// Without `changedFiles`, git compares that commit with HEAD.
-///
-/// ```ts
-/// const result = checkBlastRadiusStaleness(meta, head, analysis, null);
-/// if (result.severity === 'warning') showMenu(result.overlappingFiles);
-/// ```
-#[napi(
-    catch_unwind,
-    ts_args_type = "meta: { codebase_hash?: string | number | null } | null | undefined, currentHash: string | number | null | undefined, impactAnalysisContent?: string | null, changedFiles?: readonly string[] | null, options?: StalenessOptions | null"
-)]
-pub fn check_blast_radius_staleness<'env>(
+pub fn check<'env>(
     env: &'env Env,
     meta: Unknown<'env>,
     current_hash: Unknown<'env>,
-    impact_analysis_content: Unknown<'env>,
+    content: Unknown<'env>,
     changed_files: Unknown<'env>,
     options: Option<Unknown<'env>>,
-) -> napi::Result<StalenessResult<'env>> {
+) -> napi::Result<Unknown<'env>> {
     export(env, || {
-        let options: StalenessOptions = read_options(options)?;
+        let read = |options| StalenessOptions::read(values::to_json(options, "options")?);
+        let options = options.map(read).transpose()?.unwrap_or_default();
         let warn_at = WarnAt::new(options.warn_at)?;
         let (original_hash, verdict) = match stored_hash(meta) {
-            Ok(None) => (None, Verdict::CURRENT),
-            Ok(Some(stored)) if env.strict_equals(stored, current_hash)? => (Some(stored), Verdict::CURRENT),
+            Ok(None) => (None, Verdict::current()),
+            Ok(Some(stored)) if env.strict_equals(stored, current_hash)? => (Some(stored), Verdict::current()),
             // A getter that throws may hide a hash, so the check goes on as for a malformed one.
             stored => {
                 take_exception(env);
                 let stored = stored.ok().flatten();
-                let has_content = impact_analysis_content.coerce_to_bool()?;
-                let analysis = has_content.then(|| document(impact_analysis_content)).transpose()?;
+                let analysis = if content.coerce_to_bool()? { Some(document(content)?) } else { None };
                 let request = Request {
                     stored: stored.and_then(hash),
                     current: hash(current_hash),
                     analysis: analysis.as_deref(),
-                    cwd: options.cwd.as_deref().map(Path::new),
+                    cwd: options.cwd.as_deref(),
                     warn_at,
                 };
                 (stored, drop_in::check(&request, || given_files(env, changed_files))?)
             }
         };
-        Ok(StalenessResult {
-            stale: verdict.is_stale(),
-            severity: verdict.severity.name(),
-            changed_file_count: verdict.changed_file_count as u32,
-            blast_radius_file_count: verdict.listed_file_count as u32,
-            original_hash,
-            current_hash,
-            fallback_reason: verdict.fallback_reason.map(FallbackReason::name),
-            overlapping_files: verdict.overlapping_files,
-        })
+        let result = values::parse(env, wire::to_json(&verdict)?)?;
+        let mut members = Object::from_unknown(result)?;
+        members.set_c_named_property(c"originalHash", original_hash)?;
+        members.set_c_named_property(c"currentHash", current_hash)?;
+        Ok(result)
     })
 }
 
@@ -137,7 +81,7 @@ fn hash(value: Unknown) -> Option<Hash> {
 }
 
 fn given_files(env: &Env, list: Unknown) -> Result<Option<GivenFiles>> {
-    if is_nullish(&list)? {
+    if matches!(list.get_type()?, ValueType::Undefined | ValueType::Null) {
         return Ok(None);
     }
     if !list.is_array()? {

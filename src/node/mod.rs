@@ -1,30 +1,14 @@
-//! The only code that knows napi. A binding converts, delegates and converts back.
-//!
-//! The types here are the wire format, and their doc comments become `index.d.ts`. An export
-//! marked `@internal` is for `js/` and `cli/` only, and is left out of it.
+//! The only code that handles JavaScript's values. It converts, delegates to `api`, and converts
+//! back. The crates in `addons/` merely export these functions.
 
+mod background;
 mod boundary;
-mod design;
-mod design_cache;
-mod drop_in;
-mod edit;
-mod edit_request;
-mod impact;
-mod input;
-mod items;
-mod reports;
-mod scope;
+pub mod drop_in;
+mod immediate;
+mod values;
 
-use napi_derive::napi;
+pub use crate::disk::finish_writes;
+pub use background::{Listener, Replies, reply, start};
+pub use immediate::{Answerer, call};
 
-/// Something that limits a result without preventing it.
-#[napi(object, object_from_js = false)]
-pub struct Note {
-    pub code: String,
-    pub cause: String,
-    pub remedy: String,
-}
-
-fn notes(notes: Vec<crate::error::Note>) -> Vec<Note> {
-    notes.into_iter().map(|note| Note { code: note.code, cause: note.cause, remedy: note.remedy }).collect()
-}
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

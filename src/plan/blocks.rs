@@ -3,7 +3,7 @@
 //! Blocks keep their source text, because inline markdown destroys paths: it reads `__init__.py`
 //! as bold and drops backslashes.
 
-use crate::disk::front_matter;
+use crate::syntax::front_matter;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 
@@ -121,7 +121,7 @@ impl<'a> Document<'a> {
         let mut after_gap = true;
         for (line, &mark) in self.text.split('\n').zip(&self.marks) {
             let text = line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end();
-            let previous = blocks.last_mut().filter(|_| !after_gap);
+            let previous = if after_gap { None } else { blocks.last_mut() };
             after_gap = false;
             let (kind, text) = match (mark, previous) {
                 (Mark::FenceStart, _) => (Kind::Fence, text),

@@ -20,6 +20,8 @@ mod vocabulary;
 #[cfg(test)]
 mod tests;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::borrow::Cow;
 
 /// A larger document yields no paths.
@@ -35,7 +37,7 @@ pub struct Entry {
     pub absolute: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum SkipReason {
     ExcludedSection,
@@ -47,16 +49,6 @@ pub enum SkipReason {
 }
 
 impl SkipReason {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ExcludedSection => "excluded-section",
-            Self::NoChange => "no-change",
-            Self::OnlyMentioned => "only-mentioned",
-            Self::FencedExample => "fenced-example",
-            Self::Unreadable => "unreadable",
-        }
-    }
-
     pub fn explain(self) -> &'static str {
         match self {
             Self::ExcludedSection => "in a section about indirect or unchanged files, or about another topic",
@@ -68,8 +60,10 @@ impl SkipReason {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "SkippedText")]
 pub struct Skipped {
+    /// A path, or a whole row if no path could be read from it.
     pub text: String,
     pub line: u32,
     pub reason: SkipReason,

@@ -1,43 +1,27 @@
-//! The changed set: what is unstaged, staged, untracked or committed on this branch.
+//! The files to give a tool: what is unstaged, staged, untracked or committed on this branch.
 
-use super::base::{self, Base};
-use super::config::Config;
 use super::dependents;
-use crate::error::{Note, Result};
-use crate::git::{Change, ChangeKind, ObjectId, Repository, StatusEntry};
+use crate::changes::{self, Branch, Changed};
+use crate::config::Config;
+use crate::error::{Note, NoteCode, Result};
+use crate::git::{ChangeKind, Repository, StatusEntry};
 use crate::glob::GlobList;
-use crate::text::count;
 use crate::{disk, parallel};
-use serde::Deserialize;
-use std::collections::{BTreeMap, HashMap};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub const UNREADABLE_NAME: &str = "unreadable-name";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(rename = "ChangeSource")]
 pub enum Source {
     Unstaged,
     Staged,
     Untracked,
     Branch,
     /// It imports a changed file.
-    #[serde(skip)]
     Dependent,
-}
-
-impl Source {
-    pub const ALL: [Self; 4] = [Self::Unstaged, Self::Staged, Self::Untracked, Self::Branch];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Unstaged => "unstaged",
-            Self::Staged => "staged",
-            Self::Untracked => "untracked",
-            Self::Branch => "branch",
-            Self::Dependent => "dependent",
-        }
-    }
 }
 
 pub struct Selection {
@@ -50,22 +34,37 @@ pub struct Selection {
     pub impact_time_ms: Option<f64>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ChangedFile {
     pub path: String,
-    pub status: ChangeKind,
+    /// A renamed file is one deleted and one added. Only a dependent is `unchanged`.
+    pub status: FileStatus,
     pub sources: Vec<Source>,
 }
 
-pub struct ChangedSet {
-    /// Sorted by path.
-    pub files: Vec<ChangedFile>,
-    pub base: Option<Base>,
-    pub notes: Vec<Note>,
-    pub has_commits: bool,
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FileStatus {
+    Added,
+    Modified,
+    Deleted,
+    Unchanged,
 }
 
-pub fn changed_files(mut selection: Selection) -> Result<ChangedSet> {
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangedResult {
+    /// Sorted, relative to the repository's root.
+    pub files: Vec<ChangedFile>,
+    /// The branch that was compared with, such as `origin/main`.
+    pub base: Option<String>,
+    pub merge_base: Option<String>,
+    pub notes: Vec<Note>,
+    #[serde(skip)]
+    pub(super) has_commits: bool,
+}
+
+pub fn changed_files(mut selection: Selection) -> Result<ChangedResult> {
     let cwd = disk::working_directory(selection.cwd.as_deref())?;
     let repository = Repository::open(&cwd)?;
     if selection.base.is_none() {
@@ -75,42 +74,36 @@ pub fn changed_files(mut selection: Selection) -> Result<ChangedSet> {
 }
 
 /// Also gives the status that the set was made from.
-pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Result<(ChangedSet, Vec<StatusEntry>)> {
-    let (status, branch) = parallel::both(|| repository.status(), || Branch::read(repository, selection));
-    let (status, branch) = (status?, branch?);
-    let mut candidates: BTreeMap<&str, Candidate> = BTreeMap::new();
-    for change in branch.changes.iter().filter(|change| !change.is_submodule) {
-        candidates.entry(&change.path).or_default().add(Source::Branch, change.kind(), selection);
-    }
-    let theirs = Theirs::read(repository, branch.head)?;
-    let is_sparse = repository.is_sparse();
-    let (mut conflicted, mut partly_staged) = (Vec::new(), Vec::new());
-    for entry in status.iter().filter(|entry| !entry.is_submodule) {
-        let is_theirs = entry.staged.is_some() && theirs.supplied(entry);
-        if entry.is_conflicted || is_theirs {
-            candidates.remove(entry.path.as_str());
+pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Result<(ChangedResult, Vec<StatusEntry>)> {
+    let read_branch = || {
+        if selection.include.contains(&Source::Branch) {
+            Branch::since_base(repository, selection.base.as_deref())
+        } else {
+            Branch::without_base(repository)
         }
-        if entry.is_conflicted {
-            conflicted.push(entry.path.clone());
+    };
+    let (status, branch) = parallel::both(|| repository.status(), read_branch);
+    let (status, mut branch) = (status?, branch?);
+    let changes = changes::merge(repository, std::mem::take(&mut branch.changes), &status);
+    let is_sparse = repository.is_sparse();
+    let mut candidates: BTreeMap<&str, Candidate> = BTreeMap::new();
+    let (mut conflicted, mut partly_staged) = (Vec::new(), Vec::new());
+    for file in changes.iter().filter(|file| !file.is_submodule) {
+        if file.uncommitted.is_some_and(|entry| entry.is_conflicted) {
+            conflicted.push(file.path.clone());
             continue;
         }
-        let candidate = candidates.entry(&entry.path).or_default();
-        let staged = entry.staged.filter(|_| !is_theirs);
-        let untracked = entry.is_untracked.then_some(ChangeKind::Added);
-        for (source, kind) in
-            [(Source::Staged, staged), (Source::Unstaged, entry.unstaged), (Source::Untracked, untracked)]
-        {
-            kind.inspect(|&kind| candidate.add(source, kind, selection));
+        let candidate = Candidate::new(file, &branch, &selection.include, is_sparse);
+        if candidate.sources.is_empty() {
+            continue;
         }
-        candidate.is_seen = !is_sparse && !entry.path.contains(char::REPLACEMENT_CHARACTER);
-        candidate.is_deleted |= entry.unstaged == Some(ChangeKind::Deleted);
-        if selection.include == [Source::Staged] && staged.is_some() && entry.unstaged.is_some() {
-            partly_staged.push(entry.path.clone());
+        if selection.include == [Source::Staged] && file.uncommitted.is_some_and(|entry| entry.unstaged.is_some()) {
+            partly_staged.push(file.path.clone());
         }
+        candidates.insert(&file.path, candidate);
     }
 
     // Before the globs apply: a test that matches them may import a changed file that does not.
-    candidates.retain(|_, found| !found.sources.is_empty());
     let widen = |time_ms| {
         dependents::of(repository, &candidates.keys().map(|&path| path.to_owned()).collect::<Vec<_>>(), time_ms)
     };
@@ -120,34 +113,31 @@ pub(super) fn changed_in(repository: &Repository, selection: &Selection) -> Resu
     }
 
     let is_selected = |path: &str| selection.globs.selects(path, repository.prefix());
-    let candidates: Vec<_> = candidates.into_iter().filter(|(path, _)| is_selected(path)).collect();
-    let (mut files, mut notes) = on_disk(repository, &candidates);
-    files.retain(|file| selection.include_deleted || file.status != ChangeKind::Deleted);
+    let (mut files, mut notes) = on_disk(repository, candidates.into_iter().filter(|(path, _)| is_selected(path)));
+    files.retain(|file| selection.include_deleted || file.status != FileStatus::Deleted);
     conflicted.retain(|path| is_selected(path));
     partly_staged.retain(|path| is_selected(path));
     notes.extend(branch.note.into_iter().chain(graph_notes));
-    notes.extend(about("conflicted", "Left out, with merge conflicts", &conflicted, "Resolve and stage them."));
-    notes.extend(about(
-        "partly-staged",
-        "Edited since they were staged",
-        &partly_staged,
-        "A tool sees the edits too, so stage them first.",
-    ));
-    Ok((ChangedSet { files, base: branch.base, notes, has_commits: branch.head.is_some() }, status))
+    let (what, remedy) = ("Left out, with merge conflicts", "Resolve and stage them.");
+    notes.extend(Note::about(NoteCode::Conflicted, what, &conflicted, remedy));
+    let (what, remedy) = ("Edited since they were staged", "A tool sees the edits too, so stage them first.");
+    notes.extend(Note::about(NoteCode::PartlyStaged, what, &partly_staged, remedy));
+    let merge_base = branch.base.as_ref().map(|base| base.merge_base.to_string());
+    let (base, has_commits) = (branch.base.map(|base| base.name), branch.head.is_some());
+    Ok((ChangedResult { files, base, merge_base, notes, has_commits }, status))
 }
 
 /// Every file that git tracks or could track, for whole-repository runs.
-pub(super) fn all_in(repository: &Repository, globs: &GlobList) -> Result<ChangedSet> {
+pub(super) fn all_in(repository: &Repository, globs: &GlobList) -> Result<ChangedResult> {
     let paths = repository.files()?;
     let selected = paths.iter().filter(|path| globs.selects(path, repository.prefix()));
-    let (mut files, mut notes) =
-        on_disk(repository, &selected.map(|path| (path.as_str(), Candidate::default())).collect::<Vec<_>>());
-    files.retain(|file| file.status != ChangeKind::Deleted);
-    notes.retain(|note| note.code == UNREADABLE_NAME);
-    Ok(ChangedSet { files, base: None, notes, has_commits: true })
+    let (mut files, mut notes) = on_disk(repository, selected.map(|path| (path.as_str(), Candidate::default())));
+    files.retain(|file| file.status != FileStatus::Deleted);
+    notes.retain(|note| note.code == NoteCode::UnreadableName);
+    Ok(ChangedResult { files, base: None, merge_base: None, notes, has_commits: true })
 }
 
-/// A path, as its sources describe it from the oldest to the newest.
+/// A path, as the sources that were asked for describe it.
 #[derive(Default)]
 struct Candidate {
     sources: Vec<Source>,
@@ -158,103 +148,60 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn add(&mut self, source: Source, kind: ChangeKind, selection: &Selection) {
-        if selection.include.contains(&source) {
-            self.is_new |= self.sources.is_empty() && kind == ChangeKind::Added;
-            self.sources.push(source);
-            self.sources.sort_unstable();
-            self.is_deleted = kind == ChangeKind::Deleted;
-        } else {
-            self.is_deleted |= kind == ChangeKind::Deleted;
-        }
-    }
-}
-
-/// Git also lists files that a sparse checkout does not have, which no tool could open.
-fn on_disk(repository: &Repository, candidates: &[(&str, Candidate)]) -> (Vec<ChangedFile>, Vec<Note>) {
-    let is_file = |(path, candidate): &(&str, Candidate)| match candidate.is_seen {
-        true => Some(true),
-        false => repository.root().join(path).symlink_metadata().ok().map(|found| !found.is_dir()),
-    };
-    let (mut files, mut absent) = (Vec::new(), Vec::new());
-    for entry @ &(path, ref candidate) in candidates {
-        match is_file(entry).or(candidate.is_deleted.then_some(false)) {
-            None => absent.push(path.to_owned()),
-            Some(is_file) => {
-                let status = ChangeKind::between(!candidate.is_new, is_file && !candidate.is_deleted);
-                files.push(ChangedFile { path: path.to_owned(), status, sources: candidate.sources.clone() });
+    fn new(file: &Changed, branch: &Branch, include: &[Source], is_sparse: bool) -> Self {
+        let mut candidate = Self::default();
+        let mut add = |source: Source, kind: Option<ChangeKind>| match kind {
+            Some(kind) if include.contains(&source) => {
+                candidate.is_new |= candidate.sources.is_empty() && kind == ChangeKind::Added;
+                candidate.sources.push(source);
+                candidate.is_deleted = kind == ChangeKind::Deleted;
             }
-        }
-    }
-    let (garbled, absent): (Vec<_>, Vec<_>) =
-        absent.into_iter().partition(|path| path.contains(char::REPLACEMENT_CHARACTER));
-    let notes = [
-        about(
-            UNREADABLE_NAME,
-            "Left out, with names that are not UTF-8",
-            &garbled,
-            "Rename them, or exclude them with a glob.",
-        ),
-        about(
-            "not-checked-out",
-            "Left out, changed but not in the working tree",
-            &absent,
-            "Add them to the sparse checkout.",
-        ),
-    ];
-    (files, notes.into_iter().flatten().collect())
-}
-
-/// A note that names some files, if there are any.
-pub(super) fn about(code: &str, what: &str, paths: &[String], remedy: &str) -> Option<Note> {
-    const MAX_NAMED: usize = 10;
-    let named = paths[..paths.len().min(MAX_NAMED)].join(", ");
-    let more = if paths.len() > MAX_NAMED { ", …" } else { "" };
-    (!paths.is_empty())
-        .then(|| Note::new(code, format!("{what}: {} ({named}{more}).", count(paths.len(), "file")), remedy))
-}
-
-#[derive(Default)]
-struct Branch {
-    head: Option<ObjectId>,
-    base: Option<Base>,
-    changes: Vec<Change>,
-    note: Option<Note>,
-}
-
-impl Branch {
-    fn read(repository: &Repository, selection: &Selection) -> Result<Self> {
-        let head = repository.head()?;
-        let named = selection.base.as_deref();
-        let found = match head {
-            _ if !selection.include.contains(&Source::Branch) => return Ok(Self { head, ..Self::default() }),
-            Some(head) => base::find(repository, head, named)?,
-            None => {
-                named.map(|name| base::resolve(repository, name)).transpose()?;
-                Err(base::no_base("There is no commit yet"))
-            }
+            _ => candidate.is_deleted |= kind == Some(ChangeKind::Deleted),
         };
-        let changes = found.as_ref().ok().zip(head).map(|(base, head)| repository.changes(base.merge_base, head));
-        Ok(Self {
-            head,
-            changes: changes.transpose()?.unwrap_or_default(),
-            base: found.clone().ok(),
-            note: found.err(),
-        })
+        // From the oldest to the newest.
+        if !file.uncommitted.is_some_and(|entry| branch.is_theirs(entry)) {
+            add(Source::Branch, file.committed);
+            add(Source::Staged, file.uncommitted.and_then(|entry| entry.staged));
+        }
+        if let Some(entry) = file.uncommitted {
+            add(Source::Unstaged, entry.unstaged);
+            if entry.is_untracked {
+                add(Source::Untracked, Some(ChangeKind::Added));
+            }
+            candidate.is_seen = !is_sparse && !entry.path.contains(char::REPLACEMENT_CHARACTER);
+        }
+        candidate.sources.sort_unstable();
+        candidate
+    }
+
+    /// `None` for a file that git lists and the disk lacks, as in a sparse checkout.
+    fn status(&self, file: impl FnOnce() -> PathBuf) -> Option<FileStatus> {
+        if self.sources == [Source::Dependent] {
+            return Some(FileStatus::Unchanged);
+        }
+        if self.is_deleted || (!self.is_seen && file().symlink_metadata().ok()?.is_dir()) {
+            return Some(FileStatus::Deleted);
+        }
+        Some(if self.is_new { FileStatus::Added } else { FileStatus::Modified })
     }
 }
 
-/// During a merge, what each other side has wherever it differs from HEAD.
-struct Theirs(Vec<HashMap<String, Option<ObjectId>>>);
-
-impl Theirs {
-    fn read(repository: &Repository, head: Option<ObjectId>) -> Result<Self> {
-        let sides = repository.merge_heads().into_iter().filter_map(|side| Some(repository.changes(head?, side)));
-        let by_path = |changes: Vec<Change>| changes.into_iter().map(|change| (change.path, change.new)).collect();
-        sides.map(|changes| changes.map(by_path)).collect::<Result<_>>().map(Self)
+/// Leaves out the files that no tool could open.
+fn on_disk<'p>(
+    repository: &Repository,
+    candidates: impl Iterator<Item = (&'p str, Candidate)>,
+) -> (Vec<ChangedFile>, Vec<Note>) {
+    let (mut files, mut garbled, mut absent) = (Vec::new(), Vec::new(), Vec::new());
+    for (path, candidate) in candidates {
+        match candidate.status(|| repository.root().join(path)) {
+            Some(status) => files.push(ChangedFile { path: path.to_owned(), status, sources: candidate.sources }),
+            None if path.contains(char::REPLACEMENT_CHARACTER) => garbled.push(path.to_owned()),
+            None => absent.push(path.to_owned()),
+        }
     }
-
-    fn supplied(&self, entry: &StatusEntry) -> bool {
-        self.0.iter().any(|side| side.get(&entry.path) == Some(&entry.in_index))
-    }
+    let (what, remedy) = ("Left out, with names that are not UTF-8", "Rename them, or exclude them with a glob.");
+    let mut notes = Vec::from_iter(Note::about(NoteCode::UnreadableName, what, &garbled, remedy));
+    let (what, remedy) = ("Left out, changed but not in the working tree", "Add them to the sparse checkout.");
+    notes.extend(Note::about(NoteCode::NotCheckedOut, what, &absent, remedy));
+    (files, notes)
 }

@@ -1,19 +1,19 @@
 //! Runs tools on exactly the changed files.
 //!
-//! `changed` lists them, `plan` turns tools and files into command lines, and `strays` notices
-//! what a tool touched outside its list. Starting the processes is left to `js/run-scoped.js`.
+//! `changed` lists them, `plan` turns tools and files into command lines, `run` has the host start
+//! those and gives the verdict, and `strays` notices what a tool touched outside its list.
 
-mod base;
 mod batches;
 mod changed;
-mod config;
+mod configured;
 mod dependents;
 mod plan;
 mod program;
-pub mod report;
+mod run;
 mod strays;
 mod tool;
 
-pub use changed::{ChangedSet, Selection, Source, changed_files};
-pub use plan::{Host, Run, RunRequest, Tools};
+pub use changed::{ChangedResult, Selection, Source, changed_files};
+pub use plan::{Environment, RunRequest, Tools};
+pub use run::{Launcher, RunResult, ToolOutcome, ToolResult, run};
 pub use strays::Stray;

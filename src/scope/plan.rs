@@ -1,15 +1,15 @@
 //! Decides what a run will start: which tools, on which files, in which folder.
 
-use super::base::NO_BASE;
-use super::changed::{self, ChangedSet, Selection, UNREADABLE_NAME};
-use super::config::{self, Config};
-use super::strays::{Snapshot, Stray};
+use super::changed::{self, ChangedResult, Selection};
 use super::tool::{PRESETS, Tool};
-use super::{batches, program};
+use super::{batches, configured, program};
+use crate::config::{self, Config};
 use crate::disk;
-use crate::error::{Error, Note, Result};
+use crate::error::{Error, ErrorCode, Note, NoteCode, Result};
 use crate::git::{Repository, StatusEntry};
 use crate::glob::GlobList;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 pub enum Tools {
@@ -22,7 +22,9 @@ pub enum Tools {
 }
 
 /// What only the JavaScript side knows.
-pub struct Host {
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Environment {
     pub path_variable: String,
     pub node: String,
     pub powershell_script: String,
@@ -34,7 +36,8 @@ pub struct RunRequest {
     pub all: bool,
     pub fix: bool,
     pub dry_run: bool,
-    pub host: Host,
+    pub revert_strays: bool,
+    pub environment: Environment,
 }
 
 pub struct Step {
@@ -45,32 +48,32 @@ pub struct Step {
     pub commands: Vec<Vec<String>>,
 }
 
-pub struct Run {
+pub struct Plan {
     pub steps: Vec<Step>,
     pub base: Option<String>,
     pub notes: Vec<Note>,
     /// For the tools, so that they find each other as they would under `npm run`.
     pub path_variable: String,
-    repository: Repository,
+    pub repository: Repository,
     /// The latest status, if no tool has run since.
-    status: Option<Vec<StatusEntry>>,
-    snapshot: Option<Snapshot>,
+    pub status: Option<Vec<StatusEntry>>,
 }
 
-impl Run {
-    pub fn plan(mut request: RunRequest) -> Result<Self> {
+impl Plan {
+    pub fn new(mut request: RunRequest) -> Result<Self> {
         let cwd = disk::working_directory(request.selection.cwd.as_deref())?;
         let repository = Repository::open(&cwd)?;
         let config = Config::find(&cwd, repository.root())?;
         let (tools, folder) = choose_tools(&request, config.as_ref(), &cwd, repository.root())?;
         request.selection.base = request.selection.base.take().or(config.and_then(|config| config.base));
-        let (mut set, status) = match request.all {
-            true => (changed::all_in(&repository, &request.selection.globs)?, None),
-            false => changed::changed_in(&repository, &request.selection).map(|(set, status)| (set, Some(status)))?,
+        let (mut set, status) = if request.all {
+            (changed::all_in(&repository, &request.selection.globs)?, None)
+        } else {
+            changed::changed_in(&repository, &request.selection).map(|(set, status)| (set, Some(status)))?
         };
         leave_out_links(&mut set, repository.root());
 
-        let search_path = program::search_path(&cwd, &request.host.path_variable);
+        let search_path = program::search_path(&cwd, &request.environment.path_variable);
         let prefix = disk::relative_to(repository.root(), &folder)
             .filter(|inside| !inside.is_empty())
             .map_or(String::new(), |inside| inside + "/");
@@ -84,7 +87,7 @@ impl Run {
                 .cloned()
                 .collect();
             let mut command = tool.command.clone();
-            match program::locate(&command[0], &folder, &search_path, &request.host.node, tool.remedy) {
+            match program::locate(&command[0], &folder, &search_path, &request.environment.node, tool.remedy) {
                 Ok(program) => drop(command.splice(..1, program)),
                 Err(_) if files.is_empty() => {}
                 Err(missing) if request.dry_run => set.notes.push(missing.into()),
@@ -97,32 +100,8 @@ impl Run {
         }
         refuse_silent_pass(&set, &steps)?;
         let joined = std::env::join_paths(search_path).map(|joined| joined.to_string_lossy().into_owned());
-        let path_variable = joined.unwrap_or(request.host.path_variable);
-        Ok(Self {
-            steps,
-            base: set.base.map(|base| base.name),
-            notes: set.notes,
-            path_variable,
-            repository,
-            status,
-            snapshot: None,
-        })
-    }
-
-    /// Call before a step's first command.
-    pub fn watch(&mut self, step: usize) -> Result<()> {
-        let status = self.status.take().map_or_else(|| self.repository.status(), Ok)?;
-        self.snapshot = Some(Snapshot::take(&self.repository, &status, &self.steps[step].files));
-        Ok(())
-    }
-
-    /// What changed outside the step's list since [`Self::watch`].
-    pub fn strays(&mut self, step: usize, revert: bool) -> Result<Vec<Stray>> {
-        let Some(snapshot) = self.snapshot.take() else { return Ok(Vec::new()) };
-        let status = self.repository.status()?;
-        let strays = snapshot.strays(&self.repository, &status, &self.steps[step].files, revert)?;
-        self.status = strays.is_empty().then_some(status);
-        Ok(strays)
+        let path_variable = joined.unwrap_or(request.environment.path_variable);
+        Ok(Self { steps, base: set.base, notes: set.notes, path_variable, repository, status })
     }
 }
 
@@ -134,8 +113,9 @@ fn choose_tools(
     cwd: &Path,
     root: &Path,
 ) -> Result<(Vec<Tool>, PathBuf)> {
-    let script = &request.host.powershell_script;
-    let configured = config.map(|config| config.tools(request.fix, script)).transpose()?.unwrap_or_default();
+    let script = &request.environment.powershell_script;
+    let configured =
+        config.map(|config| configured::tools(config, request.fix, script)).transpose()?.unwrap_or_default();
     let (names, arguments) = match &request.tools {
         // Alone, `prettier` would print the files, check nothing and succeed.
         Tools::Command(command) if command.len() == 1 && PRESETS.contains(&command[0].as_str()) => {
@@ -157,7 +137,7 @@ fn choose_tools(
         None => Tool::preset(name, request.fix, script)?.ok_or_else(|| {
             let cause =
                 format!("\"{name}\" is neither a preset ({}) nor a tool in {}.", PRESETS.join(", "), config::FILE_NAME);
-            Error::new("UNKNOWN_TOOL", cause, format!("To run any program, write: blast-radius run -- {name}"))
+            Error::new(ErrorCode::UnknownTool, cause, format!("To run any program, write: blast-radius run -- {name}"))
         }),
     };
     let mut tools =
@@ -165,40 +145,42 @@ fn choose_tools(
     if tools.is_empty() {
         let cause = format!("No tool was named, and no {} lists any under \"tools\".", config::FILE_NAME);
         return Err(Error::new(
-            "NO_TOOLS",
+            ErrorCode::NoTools,
             cause,
             "Name a preset, give a command after --, or add tools to that file.",
         ));
     }
-    tools.iter_mut().for_each(|tool| tool.command.extend_from_slice(arguments));
+    for tool in &mut tools {
+        tool.command.extend_from_slice(arguments);
+    }
     Ok((tools, config.map_or(root, Config::folder).to_owned()))
 }
 
 /// A formatter would write through a link to a file that did not change, and prettier refuses them.
-fn leave_out_links(set: &mut ChangedSet, root: &Path) {
+fn leave_out_links(set: &mut ChangedResult, root: &Path) {
     let links: Vec<String> =
         set.files.extract_if(.., |file| root.join(&file.path).is_symlink()).map(|file| file.path).collect();
-    set.notes.extend(changed::about(
-        "symbolic-link",
+    set.notes.extend(Note::about(
+        NoteCode::SymbolicLink,
         "Left out, as symbolic links",
         &links,
         "Their targets are checked when they change.",
     ));
 }
 
-fn refuse_silent_pass(set: &ChangedSet, steps: &[Step]) -> Result<()> {
-    let note = |code: &str| set.notes.iter().find(|note| note.code == code);
-    if let Some(note) = note(UNREADABLE_NAME) {
-        return Err(Error::new("UNREADABLE_NAME", &note.cause, &note.remedy));
+fn refuse_silent_pass(set: &ChangedResult, steps: &[Step]) -> Result<()> {
+    let note = |code: NoteCode| set.notes.iter().find(|note| note.code == code);
+    if let Some(note) = note(NoteCode::UnreadableName) {
+        return Err(Error::new(ErrorCode::UnreadableName, &note.cause, &note.remedy));
     }
-    match note(NO_BASE).filter(|_| set.has_commits && steps.iter().all(|step| step.files.is_empty())) {
-        Some(note) => Err(Error::new(
-            "NO_BASE",
-            format!("{} Nothing would be checked.", note.cause),
-            "Pass --base <branch>, or --all.",
-        )),
-        None => Ok(()),
+    if let Some(note) = note(NoteCode::NoBase)
+        && set.has_commits
+        && steps.iter().all(|step| step.files.is_empty())
+    {
+        let cause = format!("{} Nothing would be checked.", note.cause);
+        return Err(Error::new(ErrorCode::NoBase, cause, "Pass --base <branch>, or --all."));
     }
+    Ok(())
 }
 
 /// `path` relative to the folder `prefix`, both being relative to the root.

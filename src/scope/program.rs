@@ -1,9 +1,11 @@
 //! Finds the program behind a tool's name, so that it can be started without a shell.
 
 use crate::disk;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
+use regex::Regex;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// Each `node_modules/.bin` from `cwd` upwards, then `PATH`.
 pub fn search_path(cwd: &Path, path_variable: &str) -> Vec<PathBuf> {
@@ -19,7 +21,7 @@ pub fn locate(name: &str, cwd: &Path, folders: &[PathBuf], node: &str, remedy: &
     let file = candidates.iter().find_map(|candidate| runnable(candidate)).ok_or_else(|| {
         let places =
             if is_path { "it is not an executable file" } else { "it is neither in node_modules/.bin nor on PATH" };
-        Error::new("TOOL_NOT_FOUND", format!("The tool \"{name}\" is not installed: {places}."), remedy)
+        Error::new(ErrorCode::ToolNotFound, format!("The tool \"{name}\" is not installed: {places}."), remedy)
     })?;
     let has_ending = |file: &Path, endings: &[&str]| {
         endings.iter().any(|ending| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
@@ -35,17 +37,17 @@ pub fn locate(name: &str, cwd: &Path, folders: &[PathBuf], node: &str, remedy: &
             "{} is a batch file, which only a shell can run, and a shell would reinterpret file names.",
             file.display()
         );
-        Error::new("TOOL_NEEDS_SHELL", cause, "Name the program that it starts.")
+        Error::new(ErrorCode::ToolNeedsShell, cause, "Name the program that it starts.")
     })?;
-    let interpreter = (!has_ending(&target, &["exe", "com"])).then(|| node.to_owned());
-    Ok(interpreter.into_iter().chain([target.to_string_lossy().into_owned()]).collect())
+    let word = target.to_string_lossy().into_owned();
+    Ok(if has_ending(&target, &["exe", "com"]) { vec![word] } else { vec![node.to_owned(), word] })
 }
 
 /// The files, relative to itself, that a shim of npm, pnpm or Yarn may start. The last is the tool.
 fn shim_targets(script: &str) -> Vec<String> {
-    let script = script.replace("%~dp0", "%dp0%");
-    let paths = script.split("%dp0%\\").skip(1).filter_map(|rest| rest.split_once('"').map(|(path, _)| path));
-    paths.filter(|path| !path.ends_with("node.exe") && !path.contains(['%', '\n'])).map(str::to_owned).collect()
+    static BESIDE_SHIM: LazyLock<Regex> = crate::pattern!(r#"(?:%~dp0|%dp0%)\\([^"%\n]*)""#);
+    let paths = BESIDE_SHIM.captures_iter(script).map(|found| found[1].to_owned());
+    paths.filter(|path| !path.ends_with("node.exe")).collect()
 }
 
 #[cfg(unix)]
@@ -62,7 +64,10 @@ fn runnable(file: &Path) -> Option<PathBuf> {
     const ENDINGS: [&str; 4] = ["exe", "com", "cmd", "bat"];
     let is_complete = file.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
     let completed = ENDINGS.map(|ending| file.with_added_extension(ending));
-    is_complete.then(|| file.to_owned()).into_iter().chain(completed).find(|file| file.is_file())
+    if is_complete && file.is_file() {
+        return Some(file.to_owned());
+    }
+    completed.into_iter().find(|file| file.is_file())
 }
 
 #[cfg(test)]

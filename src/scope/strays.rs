@@ -1,9 +1,10 @@
 //! Notices the files that a tool changed outside its list, and puts them back on request.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::git::{ChangeKind, Repository, StatusEntry};
 use crate::{disk, parallel};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,7 +16,8 @@ const MAX_HASHED_BYTES: usize = 16 << 20;
 /// File times lag the clock by up to one tick of the kernel.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
-#[derive(Debug, Clone, Deserialize)]
+/// A file that a tool changed outside its list.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Stray {
     pub path: String,
     pub status: ChangeKind,
@@ -57,7 +59,7 @@ impl Snapshot {
             // An old file shows up as untracked when the tool edits a `.gitignore`. It must stay.
             let is_old =
                 on_disk.as_ref().is_ok_and(|file| file.modified().is_ok_and(|time| time + CLOCK_TICK < self.taken_at));
-            let can_revert = if entry.is_untracked {
+            let can_revert = if entry.is_untracked && entry.staged.is_none() {
                 !is_old && !entry.is_submodule
             } else {
                 entry.staged.is_none() && !entry.is_conflicted && !entry.is_submodule
@@ -111,12 +113,14 @@ fn put_back(repository: &Repository, strays: &mut [Stray]) -> Result<()> {
             fs::rename(&file, &backup).or_else(|_| fs::copy(&file, &backup).and_then(|_| fs::remove_file(&file)))
         };
         stray.reverted = !file.is_dir() && keep().is_ok();
-        stray.backup = stray.reverted.then(|| disk::with_slashes(&backup));
+        if stray.reverted {
+            stray.backup = Some(disk::with_slashes(&backup));
+        }
     }
     let tracked = strays.iter().filter(|stray| stray.reverted && stray.status != ChangeKind::Added);
     repository.restore(tracked.map(|stray| stray.path.as_str())).map_err(|error| {
         let remedy = format!("The tool's versions are in {}. Restore the files with git checkout.", folder.display());
-        Error::new("REVERT_FAILED", error.cause, remedy)
+        Error::new(ErrorCode::RevertFailed, error.cause, remedy)
     })
 }
 

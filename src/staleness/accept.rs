@@ -1,52 +1,50 @@
 //! Records HEAD as an item's baseline.
 
-use super::item::{self, Item, META};
-use super::recorded_hash;
 use super::session::Session;
-use crate::disk::{self, Text};
-use crate::error::{Error, Result};
+use crate::backlog::item::{self, Item, MAX_META_BYTES, META};
+use crate::backlog::recorded_hash;
+use crate::disk;
+use crate::error::{Error, ErrorCode, Result};
+use crate::plan::MAX_DOCUMENT_BYTES;
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::path::Path;
 
-pub struct Accepted {
-    /// The file that holds the hash.
+#[derive(Serialize, JsonSchema)]
+pub struct AcceptResult {
+    /// The `meta.json` or plan that holds the hash, relative to `cwd`.
     pub file: String,
+    /// The hash as it was recorded.
     pub commit: String,
     pub previous: Option<String>,
 }
 
-pub fn accept_item(path: &Path, cwd: Option<&Path>) -> Result<Accepted> {
+pub fn accept_item(path: &Path, cwd: Option<&Path>, is_short: bool) -> Result<AcceptResult> {
     let directory = disk::working_directory(cwd)?;
     let item = Item::locate(&directory.join(path))?;
     let previous = item.read()?.recorded_hash;
-    let commit = Session::for_item(&item, cwd)?.head.to_string();
-    let (file, text, content) = match item.meta {
-        Some(meta) => {
-            let text = item::read_meta(&meta)?;
-            let content = recorded_hash::into_json(&text.content, &meta, &commit)?;
-            (meta, text, content)
-        }
-        None if item.is_folder => (item.path.join(META), Text::utf8(String::new()), recorded_hash::new_json(&commit)),
-        None => {
-            refuse_other_than_markdown(&item.path)?;
-            let text = item::read_document(&item.path)?;
-            let content = recorded_hash::into_front_matter(&text.content, &commit);
-            (item.path, text, content)
-        }
+    let session = Session::for_item(&item, cwd)?;
+    let commit = if is_short { session.repository.abbreviate(session.head)? } else { session.head.to_string() };
+    let file = if item.is_folder || item.meta.is_some() {
+        let meta = item.meta.unwrap_or_else(|| item.path.join(META));
+        disk::update_text(&meta, MAX_META_BYTES, |text| recorded_hash::into_json(text, &meta, &commit))?;
+        meta
+    } else {
+        refuse_other_than_markdown(&item.path)?;
+        disk::update_text(&item.path, MAX_DOCUMENT_BYTES, |text| {
+            let text = text.ok_or_else(|| Error::gone(&item.path))?;
+            recorded_hash::into_front_matter(text, &item.path, &commit)
+        })?;
+        item.path
     };
-    if content != text.content {
-        disk::write_text(&file, &text, &content)?;
-    }
-    Ok(Accepted { file: disk::display_path(&directory, &file), commit, previous })
+    Ok(AcceptResult { file: disk::display_path(&directory, &file), commit, previous })
 }
 
 /// Front matter would break a source file that was named by mistake.
 fn refuse_other_than_markdown(path: &Path) -> Result<()> {
-    match path.extension().filter(|ending| !ending.eq_ignore_ascii_case("txt") && !item::is_markdown(path)) {
-        None => Ok(()),
-        Some(_) => Err(Error::new(
-            "NOT_A_PLAN",
-            format!("{} is not a markdown file.", path.display()),
-            "Name a plan or an item folder.",
-        )),
+    if item::is_markdown(path) || path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("txt")) {
+        return Ok(());
     }
+    let cause = format!("{} is not a markdown file.", path.display());
+    Err(Error::new(ErrorCode::NotAPlan, cause, "Name a plan or an item folder."))
 }

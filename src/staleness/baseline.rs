@@ -1,54 +1,60 @@
 //! Chooses the commit that a plan is compared with.
 
-use super::item::Item;
 use super::notes;
 use super::session::Session;
+use crate::backlog::item::Item;
 use crate::disk::Text;
-use crate::error::{Error, Note, Result};
+use crate::error::{Error, ErrorCode, Note, Result};
 use crate::git::{Hash, ObjectId};
 use crate::plan::{self, MAX_DOCUMENT_BYTES};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-pub const UNKNOWN_REVISION: &str = "UNKNOWN_REVISION";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BaselineSource {
     Option,
     Meta,
+    #[default]
     DocumentCommit,
 }
 
-impl Source {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Option => "option",
-            Self::Meta => "meta",
-            Self::DocumentCommit => "document-commit",
-        }
-    }
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Baseline {
+    /// Null when there is no repository to look in.
+    pub commit: Option<String>,
+    pub source: BaselineSource,
+    /// Whether HEAD descends from it.
+    pub is_ancestor: Option<bool>,
 }
 
-pub struct Baseline {
+pub struct Chosen {
     pub commit: ObjectId,
-    pub source: Source,
+    pub source: BaselineSource,
     /// Why the real baseline is unknown, and this one only good for a hint.
     pub doubt: Option<Note>,
 }
 
-pub fn choose(session: &Session, item: &Item, since: Option<&str>, recorded: Option<&str>) -> Result<Baseline> {
+pub fn choose(session: &Session, item: &Item, since: Option<&str>, recorded: Option<&str>) -> Result<Chosen> {
     let repository = &session.repository;
     if let Some(revision) = since {
         let commit = repository.resolve(revision)?.ok_or_else(|| {
             let cause = format!("\"{revision}\" names no commit in {}.", repository.root().display());
-            Error::new(UNKNOWN_REVISION, cause, "Check the spelling of since (--since), or fetch that revision.")
+            Error::new(
+                ErrorCode::UnknownRevision,
+                cause,
+                "Check the spelling of since (--since), or fetch that revision.",
+            )
         })?;
-        return Ok(Baseline { commit, source: Source::Option, doubt: None });
+        return Ok(Chosen { commit, source: BaselineSource::Option, doubt: None });
     }
-    let doubt = match recorded.map(|text| (text, Hash::parse(text))) {
+    let mut doubt = match recorded.map(|text| (text, Hash::parse(text))) {
         None => None,
         Some((text, None)) => Some(notes::malformed_hash(text)),
         Some((text, Some(hash))) => match repository.find_commit(&hash)? {
-            Some(commit) => return Ok(Baseline { commit, source: Source::Meta, doubt: None }),
+            Some(commit) => return Ok(Chosen { commit, source: BaselineSource::Meta, doubt: None }),
             None if repository.shallow_boundary().is_empty() => Some(notes::hash_lost(text)),
             None => Some(notes::shallow_clone(&format!("the recorded commit {text}"))),
         },
@@ -56,8 +62,10 @@ pub fn choose(session: &Session, item: &Item, since: Option<&str>, recorded: Opt
     let written = document_commit(session, item)?;
     // Where history is cut off every file looks new, however old it is.
     let is_cut_off = written.is_some_and(|commit| repository.shallow_boundary().contains(&commit));
-    let doubt = doubt.or_else(|| is_cut_off.then(|| notes::shallow_clone("the commit in which the plan was written")));
-    Ok(Baseline { commit: written.unwrap_or(session.head), source: Source::DocumentCommit, doubt })
+    if is_cut_off && doubt.is_none() {
+        doubt = Some(notes::shallow_clone("the commit in which the plan was written"));
+    }
+    Ok(Chosen { commit: written.unwrap_or(session.head), source: BaselineSource::DocumentCommit, doubt })
 }
 
 /// The last commit that changed which paths the document lists.

@@ -1,19 +1,21 @@
 //! The changed files that the listed files import directly.
 
-use super::changes::Changed;
-use super::matching::{Matcher, Place};
 use super::session::Session;
+use crate::changes::Changed;
 use crate::error::Result;
 use crate::git::ObjectId;
 use crate::impact::{Graph, Project};
+use crate::listing::{Matcher, Place};
 use crate::plan::Entry;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ChangedDependency {
     pub path: String,
+    /// The listed files that import it.
     pub imported_by: Vec<String>,
 }
 

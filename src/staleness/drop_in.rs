@@ -1,11 +1,11 @@
 //! The check that replaces the one in iSDLC's `three-verb-utils.cjs`. The order of its steps is
 //! part of the contract.
 
-use super::matching::{Matcher, Place};
 use super::verdict::{FallbackReason, Verdict, WarnAt};
 use crate::disk;
 use crate::error::Result;
 use crate::git::{Hash, Repository};
+use crate::listing::{Matcher, Place};
 use crate::plan::{self, Entry};
 use std::collections::HashSet;
 use std::path::Path;
@@ -26,7 +26,7 @@ pub struct Request<'a> {
 pub fn check(request: &Request, given: impl FnOnce() -> Result<Option<GivenFiles>>) -> Result<Verdict> {
     if request.stored.as_ref().zip(request.current.as_ref()).is_some_and(|(stored, now)| stored.names_same_commit(now))
     {
-        return Ok(Verdict::CURRENT);
+        return Ok(Verdict::current());
     }
     let Some(analysis) = request.analysis else { return Ok(Verdict::fallback(FallbackReason::NoImpactAnalysis, 0)) };
     let entries = plan::read(analysis).entries;

@@ -1,8 +1,8 @@
 //! The wording of every note on an item.
 
-use super::matching::{inside_repository, is_machine_path};
-use crate::error::Note;
+use crate::error::{Note, NoteCode};
 use crate::git::{ObjectId, Repository};
+use crate::listing::{inside_repository, is_machine_path};
 use crate::plan::{Entry, Plan};
 
 const REVIEW_AND_ACCEPT: &str = "Review the plan against the code, then run blast-radius accept.";
@@ -10,7 +10,11 @@ const MAX_NOTES_OF_A_KIND: usize = 20;
 
 pub fn malformed_hash(text: &str) -> Note {
     let shown: String = text.chars().take(80).collect();
-    Note::new("malformed-hash", format!("codebase_hash is \"{shown}\", which is not a commit hash."), REVIEW_AND_ACCEPT)
+    Note::new(
+        NoteCode::MalformedHash,
+        format!("codebase_hash is \"{shown}\", which is not a commit hash."),
+        REVIEW_AND_ACCEPT,
+    )
 }
 
 pub fn hash_lost(hash: &str) -> Note {
@@ -18,7 +22,7 @@ pub fn hash_lost(hash: &str) -> Note {
         "The recorded commit {hash} is not in this repository: a squash or rebase replaced it, or it was never pushed."
     );
     Note::new(
-        "hash-lost",
+        NoteCode::HashLost,
         cause,
         format!("Fetch the branch that holds it, if there is one. Otherwise: {REVIEW_AND_ACCEPT}"),
     )
@@ -26,7 +30,11 @@ pub fn hash_lost(hash: &str) -> Note {
 
 pub fn shallow_clone(missing: &str) -> Note {
     let cause = format!("This is a shallow clone, and its history does not reach {missing}.");
-    Note::new("shallow-clone", cause, "Run git fetch --unshallow (in GitHub Actions, check out with fetch-depth: 0).")
+    Note::new(
+        NoteCode::ShallowClone,
+        cause,
+        "Run git fetch --unshallow (in GitHub Actions, check out with fetch-depth: 0).",
+    )
 }
 
 pub fn not_an_ancestor(baseline: ObjectId, is_reachable: bool) -> Note {
@@ -34,14 +42,14 @@ pub fn not_an_ancestor(baseline: ObjectId, is_reachable: bool) -> Note {
     if is_reachable {
         let cause = format!("The baseline {baseline} is on another branch, {effect}.");
         Note::new(
-            "baseline-on-other-branch",
+            NoteCode::BaselineOnOtherBranch,
             cause,
             "Merge or check out that branch, or run blast-radius accept on this one.",
         )
     } else {
         let cause = format!("The baseline {baseline} is on no branch any more, as after a squash or rebase, {effect}.");
         Note::new(
-            "baseline-rewritten",
+            NoteCode::BaselineRewritten,
             cause,
             format!("Git will delete it, and other clones lack it. {REVIEW_AND_ACCEPT}"),
         )
@@ -50,29 +58,32 @@ pub fn not_an_ancestor(baseline: ObjectId, is_reachable: bool) -> Note {
 
 pub fn no_document() -> Note {
     let cause = "The item has no impact-analysis.md, or it is empty.";
-    Note::new("no-impact-analysis", cause, "Write the analysis, or check the plan's own file.")
+    Note::new(NoteCode::NoImpactAnalysis, cause, "Write the analysis, or check the plan's own file.")
 }
 
 pub fn not_unicode() -> Note {
     let cause = "The document is not valid UTF-8 and was read as Windows-1252, so paths with accents may not match.";
-    Note::new("not-unicode", cause, "Save it as UTF-8.")
+    Note::new(NoteCode::NotUnicode, cause, "Save it as UTF-8.")
 }
 
 pub fn about_plan(plan: &Plan) -> Vec<Note> {
-    let cause = match plan.entries.is_empty() {
-        true => "No direct section was found, and the document names no file to change.",
-        false => {
+    let mut notes = Vec::new();
+    if !plan.has_direct_section {
+        let cause = if plan.entries.is_empty() {
+            "No direct section was found, and the document names no file to change."
+        } else {
             "No direct section was found, so the files were inferred from tasks and prose and some may be missing."
-        }
-    };
-    let remedy = "List the files under a heading such as \"Files to Modify\". blast-radius files shows what is read.";
-    let missing = (!plan.has_direct_section).then(|| Note::new("no-direct-section", cause, remedy));
-    let rows = plan.skipped.iter().take(MAX_NOTES_OF_A_KIND).map(|row| {
+        };
+        let remedy =
+            "List the files under a heading such as \"Files to Modify\". blast-radius files shows what is read.";
+        notes.push(Note::new(NoteCode::NoDirectSection, cause, remedy));
+    }
+    for row in plan.skipped.iter().take(MAX_NOTES_OF_A_KIND) {
         let cause =
             format!("Line {} is a row of a direct section, but no path could be read from it: {}", row.line, row.text);
-        Note::new("unreadable-row", cause, "Write the path in backticks in the file column.")
-    });
-    missing.into_iter().chain(rows).collect()
+        notes.push(Note::new(NoteCode::UnreadableRow, cause, "Write the path in backticks in the file column."));
+    }
+    notes
 }
 
 pub fn outside_repository(entries: &[Entry], repository: &Repository) -> Vec<Note> {
@@ -86,7 +97,7 @@ pub fn outside_repository(entries: &[Entry], repository: &Repository) -> Vec<Not
             "Line {} names {}, an absolute path outside this repository, which cannot be checked.",
             entry.line, entry.path
         );
-        Note::new("outside-repository", cause, "Write it relative to the repository's root.")
+        Note::new(NoteCode::OutsideRepository, cause, "Write it relative to the repository's root.")
     };
     entries.iter().filter(is_outside).take(MAX_NOTES_OF_A_KIND).map(note).collect()
 }

@@ -1,103 +1,116 @@
 //! Checks every item beneath a folder against one open repository.
 
-use super::baseline::UNKNOWN_REVISION;
-use super::check::{CheckOptions, ItemReport, check};
-use super::item::{Item, is_item_file, is_markdown};
+use super::check::{ItemResult, Settings, check};
 use super::session::Session;
-use crate::error::{Error, Result};
+use super::verdict::Severity;
+use crate::backlog::find;
+use crate::backlog::item::Item;
+use crate::error::{Error, ErrorCode, Result};
 use crate::glob::GlobList;
 use crate::{disk, parallel};
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Below this, reading the whole history costs more than asking git about each item.
 const MANY_ITEMS: usize = 8;
 const ITEMS_BETWEEN_REPORTS: usize = 32;
 
-pub struct Scanned {
-    /// Relative to `cwd` where it lies inside.
-    pub path: String,
-    pub outcome: Result<ItemReport>,
+#[derive(Serialize, JsonSchema)]
+pub struct ScanResult {
+    /// Worst first: broken items, then `warning`, `fallback`, `info` and `none`.
+    pub items: Vec<Scanned>,
+    pub summary: ScanSummary,
 }
 
-/// Worst first. `on_progress` gets the number done and the total.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum Scanned {
+    #[schemars(extend("tsType" = "(ItemResult & { path: string })"))]
+    Checked(Box<ItemResult>),
+    Broken(BrokenItem),
+}
+
+/// An item that could not be checked.
+#[derive(Serialize, JsonSchema)]
+pub struct BrokenItem {
+    pub path: String,
+    pub error: Error,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ScanSummary {
+    pub total: usize,
+    pub none: usize,
+    pub info: usize,
+    pub warning: usize,
+    pub fallback: usize,
+    pub errors: usize,
+}
+
+impl Scanned {
+    /// `None` for a broken item.
+    pub fn severity(&self) -> Option<Severity> {
+        match self {
+            Self::Checked(result) => Some(result.verdict.severity),
+            Self::Broken(_) => None,
+        }
+    }
+}
+
+/// `on_progress` gets the number done and the total.
 pub fn scan_items(
     folder: &Path,
     plans: Option<&GlobList>,
-    options: &CheckOptions,
-    mut on_progress: impl FnMut(usize, usize) -> Result<()>,
-) -> Result<Vec<Scanned>> {
-    let cwd = disk::working_directory(options.cwd.as_deref())?;
+    settings: &Settings,
+    on_progress: impl Fn(usize, usize) -> Result<()>,
+) -> Result<ScanResult> {
+    let cwd = disk::working_directory(settings.cwd.as_deref())?;
     let folder = disk::working_directory(Some(&cwd.join(folder)))?;
-    let found: Vec<(PathBuf, Found)> = find(&folder, &cwd, plans).into_iter().collect();
-    let mut session = Session::open(&folder, &cwd, options.cwd.is_some());
+    let found: Vec<(PathBuf, Result<()>)> = find::beneath(&folder, &cwd, plans).into_iter().collect();
+    let mut session = Session::open(&folder, &cwd, settings.cwd.is_some());
     if let (Ok(session), MANY_ITEMS..) = (&mut session, found.len()) {
-        session.prepare_for_many(options.include_uncommitted);
+        session.prepare_for_many(settings.include_uncommitted);
     }
-    let scan_one = |(path, found): &(PathBuf, Found)| {
-        let outcome =
-            found.listing.clone().and_then(|()| Item::locate(path)).and_then(|item| match found.nested_repository {
-                true => check(&item, &Session::open(item.folder(), &cwd, false), options),
-                false => check(&item, &session, options),
-            });
-        Scanned { path: disk::display_path(&cwd, path), outcome }
+    let check_one = |path: &Path| {
+        let item = Item::locate(path)?;
+        let is_in_nested_repository =
+            path.ancestors().take_while(|&above| above != folder).any(|above| above.join(".git").exists());
+        if is_in_nested_repository {
+            return check(&item, &Session::open(item.folder(), &cwd, false), settings);
+        }
+        check(&item, &session, settings)
     };
-    let mut scanned = Vec::new();
+    let mut items = Vec::new();
     for batch in found.chunks(ITEMS_BETWEEN_REPORTS) {
-        for item in parallel::map(batch, scan_one) {
-            if let Some(error) = item.outcome.as_ref().err().filter(|error| error.code == UNKNOWN_REVISION) {
-                return Err(error.clone());
-            }
-            scanned.push(item);
-            on_progress(scanned.len(), found.len())?;
+        let outcomes = parallel::map(batch, |(path, listed)| listed.clone().and_then(|()| check_one(path)));
+        for ((path, _), outcome) in batch.iter().zip(outcomes) {
+            let path = disk::display_path(&cwd, path);
+            items.push(match outcome {
+                Ok(result) => Scanned::Checked(Box::new(ItemResult { path: Some(path), ..result })),
+                Err(error) if error.code == ErrorCode::UnknownRevision => return Err(error),
+                Err(error) => Scanned::Broken(BrokenItem { path, error }),
+            });
+            on_progress(items.len(), found.len())?;
         }
     }
-    scanned.sort_by_key(|item| {
-        let urgency = item.outcome.as_ref().ok().map(|report| (report.verdict.severity, report.overlaps.len()));
-        Reverse((urgency.is_none(), urgency))
+    items.sort_by_key(|item| match item {
+        Scanned::Broken(_) => None,
+        Scanned::Checked(result) => Some(Reverse((result.verdict.severity, result.overlaps.len()))),
     });
-    Ok(scanned)
+    Ok(ScanResult { summary: summarize(&items), items })
 }
 
-struct Found {
-    /// It lies in a repository of its own beneath the scanned folder.
-    nested_repository: bool,
-    /// A folder that cannot be listed may hold items, so it is reported as a broken one.
-    listing: Result<()>,
-}
-
-fn find(top: &Path, cwd: &Path, plans: Option<&GlobList>) -> BTreeMap<PathBuf, Found> {
-    let is_plan = |globs: &GlobList, path: &Path| {
-        is_markdown(path)
-            && [top, cwd].iter().any(|base| disk::relative_to(base, path).is_some_and(|path| globs.names(&path, "")))
-    };
-    let mut found = BTreeMap::new();
-    let mut pending = vec![(top.to_owned(), false)];
-    while let Some((folder, was_nested)) = pending.pop() {
-        let entries = match folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>) {
-            Ok(entries) => entries,
-            Err(error) => {
-                let listing = Err(Error::reading(&folder, &error));
-                found.insert(folder, Found { nested_repository: was_nested, listing });
-                continue;
-            }
-        };
-        let nested_repository =
-            was_nested || (folder != top && entries.iter().any(|entry| entry.file_name() == ".git"));
-        for entry in entries {
-            let (name, path) = (entry.file_name(), entry.path());
-            let item = match plans {
-                _ if name == ".git" || name == "node_modules" => None,
-                _ if entry.file_type().is_ok_and(|kind| kind.is_dir()) => {
-                    pending.push((path, nested_repository));
-                    None
-                }
-                Some(globs) => is_plan(globs, &path).then_some(path),
-                None => is_item_file(&name).then(|| folder.clone()),
-            };
-            found.extend(item.map(|item| (item, Found { nested_repository, listing: Ok(()) })));
-        }
+fn summarize(items: &[Scanned]) -> ScanSummary {
+    let count = |severity| items.iter().filter(|item| item.severity() == severity).count();
+    ScanSummary {
+        total: items.len(),
+        none: count(Some(Severity::None)),
+        info: count(Some(Severity::Info)),
+        warning: count(Some(Severity::Warning)),
+        fallback: count(Some(Severity::Fallback)),
+        errors: count(None),
     }
-    found
 }

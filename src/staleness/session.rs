@@ -1,8 +1,9 @@
 //! A repository opened once, with the answers that many items share.
 
-use super::item::Item;
-use super::renames::Fingerprints;
-use crate::error::{Error, Result};
+use crate::backlog::item::Item;
+use crate::changes::renames::Fingerprints;
+use crate::changes::{self, Changed};
+use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Distance, Graph, ObjectId, Repository, StatusEntry};
 use crate::impact::Project;
 use crate::{disk, parallel};
@@ -30,7 +31,7 @@ impl Session {
         };
         let head = repository.head()?.ok_or_else(|| {
             Error::new(
-                "NO_COMMITS",
+                ErrorCode::NoCommits,
                 format!("{} has no commit yet.", repository.root().display()),
                 "Make a first commit.",
             )
@@ -52,15 +53,18 @@ impl Session {
     /// Pays once for what each of many items would otherwise pay for.
     pub fn prepare_for_many(&mut self, include_uncommitted: bool) {
         self.repository.cache_trees();
-        self.graph = parallel::both(
-            || self.repository.graph(self.head).ok(),
-            || include_uncommitted.then(|| self.status().is_ok()),
-        )
-        .0;
+        self.graph =
+            parallel::both(|| self.repository.graph(self.head).ok(), || include_uncommitted && self.status().is_ok()).0;
     }
 
-    pub fn status(&self) -> Result<&[StatusEntry]> {
+    fn status(&self) -> Result<&[StatusEntry]> {
         self.status.get_or_init(|| self.repository.status()).as_deref().map_err(Clone::clone)
+    }
+
+    /// Sorted by path.
+    pub fn changes_since(&self, baseline: ObjectId, include_uncommitted: bool) -> Result<Vec<Changed<'_>>> {
+        let status = if include_uncommitted { self.status()? } else { &[] };
+        Ok(changes::merge(&self.repository, self.repository.changes(baseline, self.head)?, status))
     }
 
     pub fn project(&self, time_ms: f64) -> Result<&Project> {

@@ -1,45 +1,26 @@
 //! From a number of overlapping files to a severity.
 
 use crate::error::{Error, Result};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-/// In order of urgency.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+// In order of urgency.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
+    #[default]
     None,
     Info,
     Fallback,
     Warning,
 }
 
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Info => "info",
-            Self::Fallback => "fallback",
-            Self::Warning => "warning",
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum FallbackReason {
     NoImpactAnalysis,
     NoParseableTable,
     GitDiffFailed,
-}
-
-impl FallbackReason {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NoImpactAnalysis => "no-impact-analysis",
-            Self::NoParseableTable => "no-parseable-table",
-            Self::GitDiffFailed => "git-diff-failed",
-        }
-    }
 }
 
 /// The number of overlapping files at which `info` becomes `warning`.
@@ -55,48 +36,50 @@ impl WarnAt {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Verdict {
+// The drop-in gives the caller's own values back as the hashes, so it declares another type for them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default, bound(deserialize = "Hash: Default + Deserialize<'de>"))]
+#[schemars(rename = "StalenessResult", bound = "Hash: Default + Serialize + JsonSchema")]
+pub struct Verdict<Hash = String> {
+    pub stale: bool,
     pub severity: Severity,
+    /// Changed paths that the plan lists, relative to the repository's root.
     pub overlapping_files: Vec<String>,
     pub changed_file_count: usize,
-    pub listed_file_count: usize,
+    pub blast_radius_file_count: usize,
+    /// The recorded hash as written, or the commit that `since` names.
+    pub original_hash: Option<Hash>,
+    /// HEAD. The drop-in returns it as given.
+    pub current_hash: Option<Hash>,
     pub fallback_reason: Option<FallbackReason>,
 }
 
 impl Verdict {
-    pub const CURRENT: Self = Self {
-        severity: Severity::None,
-        overlapping_files: Vec::new(),
-        changed_file_count: 0,
-        listed_file_count: 0,
-        fallback_reason: None,
-    };
+    pub fn current() -> Self {
+        Self::default()
+    }
 
-    pub fn new(
-        overlapping_files: Vec<String>,
-        changed_file_count: usize,
-        listed_file_count: usize,
-        warn_at: WarnAt,
-    ) -> Self {
+    pub fn new(overlapping_files: Vec<String>, changed: usize, listed: usize, warn_at: WarnAt) -> Self {
         let severity = match overlapping_files.len() {
             0 => Severity::None,
             files if files < warn_at.0 => Severity::Info,
             _ => Severity::Warning,
         };
-        Self { severity, overlapping_files, changed_file_count, listed_file_count, fallback_reason: None }
+        Self { overlapping_files, changed_file_count: changed, blast_radius_file_count: listed, ..Self::current() }
+            .at_least(severity)
     }
 
-    pub fn fallback(reason: FallbackReason, listed_file_count: usize) -> Self {
-        Self { listed_file_count, ..Self::CURRENT }.distrusted(reason)
+    pub fn fallback(reason: FallbackReason, listed: usize) -> Self {
+        Self { blast_radius_file_count: listed, ..Self::current() }.distrusted(reason)
+    }
+
+    pub fn at_least(self, severity: Severity) -> Self {
+        let severity = severity.max(self.severity);
+        Self { stale: severity != Severity::None, severity, ..self }
     }
 
     /// The same findings, as a hint only.
     pub fn distrusted(self, reason: FallbackReason) -> Self {
-        Self { severity: Severity::Fallback, fallback_reason: Some(reason), ..self }
-    }
-
-    pub fn is_stale(&self) -> bool {
-        self.severity != Severity::None
+        Self { stale: true, severity: Severity::Fallback, fallback_reason: Some(reason), ..self }
     }
 }

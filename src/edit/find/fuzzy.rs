@@ -1,10 +1,10 @@
 //! Decides whether a near place differs from the target only by typos that do not matter: in a
 //! comment or in prose, and in words that the edit leaves alone.
 
-use super::align::Alignment;
 use crate::deadline::OutOfTime;
+use crate::edit::align::Alignment;
 use crate::edit::request::Edit;
-use crate::edit::syntax::{Context, Syntax};
+use crate::syntax::context::{Context, Syntax};
 use similar::{Algorithm, DiffOp};
 
 pub const MAX_TARGET_CHARS: usize = 256;
@@ -35,7 +35,11 @@ pub fn repair(text: &str, end: usize, edit: &Edit, syntax: &Syntax) -> Result<Op
     }
     let last = wanted.len() - 1;
     // The target may start or end inside a word of code, as in `call(` or `);`.
-    found[0] = found[0].strip_suffix(wanted[0]).filter(|_| last > 0).map_or(found[0], |head| &found[0][head.len()..]);
+    if last > 0
+        && let Some(head) = found[0].strip_suffix(wanted[0])
+    {
+        found[0] = &found[0][head.len()..];
+    }
     found[last] = if found[last].starts_with(wanted[last]) { &found[last][..wanted[last].len()] } else { found[last] };
     if !wanted[last].ends_with(is_prose_mark) {
         found[last] =

@@ -2,19 +2,18 @@
 //!
 //! A later stage runs only after a miss. Ambiguity never escalates.
 
-mod align;
 mod fuzzy;
 mod levenshtein;
 mod nearest;
 mod squeezed;
 
-pub use align::Alignment;
-
+use super::align::Alignment;
+use super::outcome::Stage;
 use super::request::{Budget, Edit, LineRange};
-use super::response::Stage;
 use super::rewrite::{self, Splice};
-use super::syntax::{Language, Syntax};
 use crate::deadline::{Deadline, OutOfTime};
+use crate::syntax::Language;
+use crate::syntax::context::Syntax;
 use memchr::memmem::Finder;
 use squeezed::Squeezed;
 use std::ops::Range;
@@ -62,11 +61,15 @@ impl<'a> Search<'a> {
 
     pub fn run(&mut self) -> Result<Found, OutOfTime> {
         self.deadline.check()?;
-        if let Some(found) = self.enter(Stage::Exact).then(|| self.exact()).transpose()?.flatten() {
+        if self.enter(Stage::Exact)
+            && let Some(found) = self.exact()?
+        {
             return Ok(found);
         }
         let squeezed = Squeezed::new(self.text, self.deadline)?;
-        if let Some(found) = self.enter(Stage::Normalized).then(|| self.normalized(&squeezed)).transpose()?.flatten() {
+        if self.enter(Stage::Normalized)
+            && let Some(found) = self.normalized(&squeezed)?
+        {
             return Ok(found);
         }
         let near = nearest::places(&squeezed, &self.edit.target, self.deadline)?;
@@ -75,13 +78,13 @@ impl<'a> Search<'a> {
         if self.budget.match_attempts < last_stage as u32 {
             return Ok(Found::Capped("maxMatchAttempts", near.best));
         }
-        let typo = (is_short && self.enter(Stage::Fuzzy)).then(|| self.fuzzy(&near.close)).transpose()?.flatten();
+        let typo = if is_short && self.enter(Stage::Fuzzy) { self.fuzzy(&near.close)? } else { None };
         Ok(typo.unwrap_or(Found::Missing(near.best)))
     }
 
     /// Like [`Self::run`] without the fuzzy stage or candidates, for looking through many files.
     pub fn probe(&mut self) -> Result<Option<Found>, OutOfTime> {
-        let exact = self.enter(Stage::Exact).then(|| self.exact()).transpose()?.flatten();
+        let exact = if self.enter(Stage::Exact) { self.exact()? } else { None };
         let longest_word = self.edit.target.split(|c: char| !c.is_alphanumeric()).max_by_key(|word| word.len());
         if exact.is_some() || !self.text.contains(longest_word.unwrap_or_default()) || !self.enter(Stage::Normalized) {
             return Ok(exact);
@@ -210,7 +213,10 @@ fn occurrences<'h>(
 ) -> impl Iterator<Item = usize> + 'h {
     let finder = Finder::new(needle);
     std::iter::from_fn(move || {
-        let start = from + finder.find(haystack.get(from..).filter(|_| !needle.is_empty())?)?;
+        if needle.is_empty() {
+            return None;
+        }
+        let start = from + finder.find(haystack.get(from..)?)?;
         from = start + if apart { needle.len() } else { 1 };
         Some(start)
     })

@@ -50,7 +50,9 @@ fn by_characters(squeezed: &Squeezed, tail: &str, target: &str, deadline: &Deadl
         }
         if kept.len() < MAX_KEPT || kept.peek().is_some_and(|&(worst, _)| distance < worst) {
             kept.push((distance, index));
-            (kept.len() > MAX_KEPT).then(|| kept.pop());
+            if kept.len() > MAX_KEPT {
+                kept.pop();
+            }
         }
     })?;
     let (breaks, length) = (target.trim().matches('\n').count(), target.len());
@@ -69,13 +71,17 @@ fn by_lines(text: &str, target: &str, deadline: &Deadline) -> Result<Vec<Range<u
     let positions: HashMap<&str, usize> =
         wanted.iter().copied().zip(0..).filter(|(line, _)| line.contains(char::is_alphanumeric)).collect();
     let mut has_length = [false; 256];
-    positions.keys().for_each(|line| has_length[line.len() % 256] = true);
+    for line in positions.keys() {
+        has_length[line.len() % 256] = true;
+    }
     let (mut starts, mut votes) = (vec![0], HashMap::<usize, usize>::new());
     for (number, line) in text.split_inclusive('\n').enumerate() {
         deadline.check_at(number * 4)?;
         starts.push(starts[number] + line.len());
         let line = line.trim_ascii();
-        if let Some(position) = has_length[line.len() % 256].then(|| positions.get(line)).flatten() {
+        if has_length[line.len() % 256]
+            && let Some(position) = positions.get(line)
+        {
             *votes.entry(number.saturating_sub(*position)).or_default() += line.len();
         }
     }

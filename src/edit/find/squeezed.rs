@@ -57,7 +57,9 @@ impl Offsets<'_> {
 
 pub fn squeeze(text: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    text.as_bytes().chunks(BLOCK).for_each(|block| append(block, &mut bytes));
+    for block in text.as_bytes().chunks(BLOCK) {
+        append(block, &mut bytes);
+    }
     bytes
 }
 

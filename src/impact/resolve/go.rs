@@ -2,7 +2,9 @@
 
 use super::{Files, Targets};
 use crate::impact::project::{Project, folder_of};
+use regex::Regex;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 pub struct Rules {
     /// Each module's path and folder, the longest path first.
@@ -13,10 +15,9 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(project: &Project, files: &Files) -> Self {
+        static MODULE: LazyLock<Regex> = crate::pattern!(r#"(?m)^\s*module[ \t]+"?([^\s"]+)"#);
         let module = |(path, folder): (&str, &str)| {
-            let text = project.text_of(path);
-            let name = text.lines().find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next())?;
-            Some((name.trim_matches('"').to_owned(), folder.to_owned()))
+            Some((MODULE.captures(&project.text_of(path))?[1].to_owned(), folder.to_owned()))
         };
         let mut modules: Vec<(String, String)> = project.files_named("go.mod").filter_map(module).collect();
         modules.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));

@@ -2,8 +2,8 @@
 
 use super::{Files, Targets};
 use crate::disk;
-use crate::impact::parse::ending;
 use crate::impact::project::{Project, file_name, folder_of, folders_above};
+use crate::syntax::ending;
 use oxc_resolver::{FileMetadata, FileSystem, FileSystemOs, ResolveError, ResolveOptions, ResolverGeneric};
 use oxc_resolver::{TsconfigDiscovery, TsconfigOptions, TsconfigReferences};
 use serde_json::Value;
@@ -61,11 +61,13 @@ impl Rules {
         } else {
             match self.resolve_bare(path, specifier) {
                 Some(found) => found,
-                None => return self.is_external(folder, specifier).then(Vec::new),
+                None if self.is_external(folder, specifier) => return Some(Vec::new()),
+                None => return None,
             }
         };
         // Beside `a.js`, TypeScript means `a.ts` or `a.d.ts`, whatever is written.
-        let typed = found.strip_suffix("js").or(found.strip_suffix("jsx")).filter(|_| ending(path).contains("ts"));
+        let typed =
+            if ending(path).contains("ts") { found.strip_suffix("js").or(found.strip_suffix("jsx")) } else { None };
         let twins =
             typed.into_iter().flat_map(|stem| [format!("{stem}ts"), format!("{stem}tsx"), format!("{stem}d.ts")]);
         Some(twins.chain([found.clone()]).filter_map(|path| self.files.id(&path)).collect())
@@ -96,11 +98,11 @@ impl Rules {
         let (name, subpath) = split_package(specifier);
         let (folder, manifest) = self.workspaces.get(name)?;
         let exported = &manifest["exports"];
-        let declared =
-            [&exported[format!(".{subpath}")], exported, &manifest["main"], &manifest["module"], &manifest["types"]];
-        let declared =
-            declared.into_iter().take(if subpath.is_empty() { usize::MAX } else { 1 }).filter_map(first_target);
-        let sources = declared.flat_map(|built| {
+        let mut declared = vec![&exported[format!(".{subpath}")]];
+        if subpath.is_empty() {
+            declared.extend([exported, &manifest["main"], &manifest["module"], &manifest["types"]]);
+        }
+        let sources = declared.into_iter().filter_map(first_target).flat_map(|built| {
             let built = built.trim_start_matches("./").trim_end_matches(".d.ts");
             built.match_indices('/').map(|(slash, _)| format!("./src{}", &built[slash..])).collect::<Vec<_>>()
         });

@@ -5,8 +5,9 @@ mod javascript;
 mod python;
 mod rust;
 
-use super::parse::{Import, Language};
 use super::project::{Project, folders_above};
+use crate::syntax::Language;
+use crate::syntax::imports::Import;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
@@ -65,8 +66,8 @@ impl<'p> Resolver<'p> {
         let (project, files) = (self.project, &self.files);
         let python = || self.python.get_or_init(|| python::Rules::new(files));
         let rust = || self.rust.get_or_init(|| rust::Rules::new(project, files));
-        match (Language::of(path)?, import) {
-            (Language::JavaScript, Import::Module(specifier)) => {
+        match (Language::of(path), import) {
+            (Language::JavaScript | Language::Component, Import::Module(specifier)) => {
                 self.javascript.get_or_init(|| javascript::Rules::new(project, files)).targets(path, specifier)
             }
             (Language::Python, Import::Module(module)) => python().targets(files, path, module, None),

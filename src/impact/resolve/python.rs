@@ -26,7 +26,9 @@ impl Rules {
         if let Some(levels_up) = (module.len() - dotted.len()).checked_sub(1) {
             let package = folders_above(path).nth(levels_up)?;
             let mut found = follow(files, package, &segments, name)?;
-            found.extend(module_file(files, &format!("{package}__init__")).filter(|_| segments.is_empty()));
+            if segments.is_empty() {
+                found.extend(module_file(files, &format!("{package}__init__")));
+            }
             return Some(found).filter(|found| !found.is_empty());
         }
         let first = *segments.first()?;
@@ -39,7 +41,7 @@ impl Rules {
         let homes = self.homes.get(first);
         let mut roots = near.chain(homes.into_iter().flatten().cloned()).filter(has_first);
         let found = roots.find_map(|root| follow(files, &root, &segments, name).filter(|found| !found.is_empty()));
-        found.or_else(|| homes.is_none().then(Vec::new))
+        if found.is_none() && homes.is_none() { Some(Vec::new()) } else { found }
     }
 }
 
@@ -70,5 +72,8 @@ fn is_package(files: &Files, folder: &str) -> bool {
 /// pytest loads each `conftest.py` above a test.
 pub fn fixtures(files: &Files, path: &str) -> Vec<usize> {
     let is_test = path.ends_with("_test.py") || (file_name(path).starts_with("test_") && path.ends_with(".py"));
-    folders_above(path).take_while(|_| is_test).filter_map(|folder| files.id(&format!("{folder}conftest.py"))).collect()
+    if !is_test {
+        return Vec::new();
+    }
+    folders_above(path).filter_map(|folder| files.id(&format!("{folder}conftest.py"))).collect()
 }

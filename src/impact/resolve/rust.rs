@@ -2,8 +2,8 @@
 
 use super::{Files, Targets};
 use crate::disk;
-use crate::impact::parse::Import;
 use crate::impact::project::{Project, file_name, folder_of, folders_above};
+use crate::syntax::imports::Import;
 use std::collections::HashMap;
 
 /// Bounds the walk to a crate's root, since `#[path]` can make a cycle.
@@ -37,10 +37,10 @@ impl Rules {
             }
         }
         for (path, folder) in project.files_named("Cargo.toml") {
-            let manifest = project.text_of(path);
-            let name = setting(&manifest, "[lib]", "name").or_else(|| setting(&manifest, "[package]", "name"));
-            let root =
-                disk::collapse(&format!("{folder}{}", setting(&manifest, "[lib]", "path").unwrap_or("src/lib.rs")));
+            let manifest: toml::Table = project.text_of(path).parse().unwrap_or_default();
+            let setting = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
+            let name = setting("lib", "name").or_else(|| setting("package", "name"));
+            let root = disk::collapse(&format!("{folder}{}", setting("lib", "path").unwrap_or("src/lib.rs")));
             rules.crates.extend(name.map(|name| name.replace('-', "_")).zip(root.and_then(|root| files.id(&root))));
         }
         rules
@@ -79,7 +79,7 @@ impl Rules {
             || ["bin/", "tests/", "examples/", "benches/"].iter().any(|folder| folder_of(path).ends_with(folder));
         let roots = folders_above(path)
             .flat_map(|folder| ["lib.rs", "main.rs"].map(|name| files.id(&format!("{folder}{name}"))));
-        roots.flatten().next().filter(|_| !is_root).unwrap_or(top)
+        if is_root { top } else { roots.flatten().next().unwrap_or(top) }
     }
 }
 
@@ -89,17 +89,10 @@ pub fn declared(files: &Files, path: &str, inline: &[String], name: &str, file: 
     // A crate root or `mod.rs` has its modules beside it; any other file, in a folder of its name.
     let own_folder = format!("{}/", path.trim_end_matches(".rs"));
     let is_beside = matches!(file_name(path), "lib.rs" | "main.rs" | "mod.rs") || (file.is_some() && inline.is_empty());
-    let folders = [own_folder.as_str(), folder_of(path)].into_iter().skip(usize::from(is_beside));
+    let folders = if is_beside { vec![folder_of(path)] } else { vec![own_folder.as_str(), folder_of(path)] };
     let names = file.map_or_else(|| vec![format!("{name}.rs"), format!("{name}/mod.rs")], |file| vec![file.to_owned()]);
-    let mut candidates =
-        folders.flat_map(|folder| names.iter().map(|name| format!("{folder}{inline}{name}")).collect::<Vec<_>>());
+    let mut candidates = folders
+        .into_iter()
+        .flat_map(|folder| names.iter().map(|name| format!("{folder}{inline}{name}")).collect::<Vec<_>>());
     candidates.find_map(|candidate| files.id(&disk::collapse(&candidate)?))
-}
-
-/// A string in a table of `Cargo.toml`.
-fn setting<'m>(manifest: &'m str, table: &str, key: &str) -> Option<&'m str> {
-    let lines = manifest.lines().map(str::trim).skip_while(|line| !line.starts_with(table)).skip(1);
-    lines
-        .take_while(|line| !line.starts_with('['))
-        .find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix('=')?.split(['"', '\'']).nth(1))
 }

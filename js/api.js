@@ -1,0 +1,41 @@
+'use strict';
+// The library's face on src/api. A function is listed here only where a value must be converted or
+// a callback answered; index.js calls the others as they are.
+const { INSTALLATION_HOST, call, start } = require('./binding');
+const { acceptDesignChange, checkDesign, plainMetadata } = require('./design');
+const { codedError } = require('./errors');
+const { escapeLoneSurrogates, toJsonText } = require('./json-text');
+const { toolHost } = require('./tool-host');
+const { guardWrites } = require('./write-guard');
+
+/** @type {Partial<typeof import('../index')>} */
+module.exports = {
+  scanItems(folder, options) {
+    const onProgress = options?.onProgress ?? undefined;
+    if (onProgress !== undefined && typeof onProgress !== 'function')
+      throw codedError('INVALID_ARGUMENT', 'options.onProgress is not a function.', 'Pass one, or leave it out.');
+    return call(
+      'scanItems',
+      [folder, options],
+      onProgress && { progress: ({ done, total }) => void onProgress(done, total) },
+    );
+  },
+  runScoped: (argv, options) => start('runScoped', [argv, options], toolHost(options ?? {})),
+  change: (request) => guardWrites(request?.dryRun === false, () => start('change', [request])),
+  applyEdits(text, edits, options) {
+    const response = call('applyEdits', [text, edits, options]);
+    response.text ??= text;
+    return response;
+  },
+  analyzeImpact: (files, options) => start('analyzeImpact', [files, options]),
+  vendor: (folder, options) => call('vendor', [folder, options], INSTALLATION_HOST),
+
+  checkDesignBeforePhase0: (...args) => checkDesign('checkDesignBeforePhase0', ...args),
+  detectDesignChange: (...args) => checkDesign('detectDesignChange', ...args),
+  acceptDesignChange,
+  checkDesignFreshness: (metadata, ttl) => call('checkDesignFreshness', [plainMetadata(Object(metadata)), ttl]),
+  mcpExtractor: (server, tool) => require('./mcp-extractor').mcpExtractor(server, tool),
+  computeExtractionHash: (data) => call('computeExtractionHash', [toJsonText(data)]),
+  computeExtractionHashFromJson: (text) => call('computeExtractionHashFromJson', [escapeLoneSurrogates(text)]),
+  saveCache: (entry, data, cacheDir) => call('saveCache', [entry, toJsonText(data), cacheDir]),
+};

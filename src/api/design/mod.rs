@@ -1,0 +1,13 @@
+//! Design changes: the check of a task, the same on a task's file, its small steps, and the cache.
+
+mod cache;
+mod check;
+mod steps;
+mod task_file;
+
+pub use cache::{CleanCache, CleanExpiredCaches, EnsureCacheDir, GetCachePath, InvalidateCache, LoadCache, SaveCache};
+pub use check::{AcceptDesignChange, CheckDesign, DesignExtractor, DetectDesignChange, McpExtractor};
+pub use steps::{
+    CheckFreshness, ComputeHash, ComputeHashFromJson, HandleDesignChange, HasDesignChanged, IsCacheExpired,
+};
+pub use task_file::{AcceptTask, CheckTask};

@@ -1,0 +1,143 @@
+//! Search and replace, on files or on a text.
+
+mod request;
+mod text;
+
+use super::operation::{Command, Operation};
+use super::output::{Output, View};
+use super::{Host, arguments, impact};
+use crate::disk::{self, Text};
+use crate::edit::{self, ChangeResponse};
+use crate::error::{Error, ErrorCode, Result};
+use request::{ChangeRequest, Edit, EditBudget};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+const MAX_REQUEST_BYTES: usize = 256 << 20;
+
+/// Applies search-and-replace edits to files, off the main thread: all of them or none. It is a
+/// dry run unless `dryRun` is false. Only a malformed request rejects.
+///
+/// ```ts
+/// const edits = [{ targetString: 'port = 1', replacementString: 'port = 2' }];
+/// const { status, diff } = await change({ targetPath: 'app.ini', edits, dryRun: false });
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub struct Change {
+    request: ChangeRequest,
+}
+
+impl Operation for Change {
+    type Response = ChangeResponse;
+
+    fn run(&self, _: &dyn Host) -> Result<ChangeResponse> {
+        edit::change(&self.request.checked()?)
+    }
+}
+
+/// Like `change`, on a text in memory. `text` is the edited text if every edit matched, and
+/// otherwise the one that was given.
+#[derive(Deserialize, JsonSchema)]
+pub struct ApplyEdits {
+    text: String,
+    edits: Vec<Edit>,
+    #[serde(default)]
+    options: ApplyOptions,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+struct ApplyOptions {
+    #[serde(default)]
+    budget: EditBudget,
+    /// The text's file name, which tells how its comments look, and names it in the diff.
+    path: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline, extend("tsType" = "ChangeResponse & { text: string }"))]
+pub struct Applied {
+    #[serde(flatten)]
+    response: ChangeResponse,
+    /// Null where it is the caller's own string, which the binding gives back to save a copy.
+    text: Option<String>,
+}
+
+impl Operation for ApplyEdits {
+    type Response = Applied;
+
+    fn run(&self, _: &dyn Host) -> Result<Applied> {
+        let start = Instant::now();
+        let (edits, budget) = (request::edits(&self.edits, None)?, self.options.budget.checked()?);
+        let (response, text) =
+            edit::apply_edits(self.text.clone(), self.options.path.as_deref(), &edits, budget, start);
+        Ok(Applied { response, text })
+    }
+}
+
+/// `change` for a request that a user saved or piped.
+#[derive(Deserialize, JsonSchema)]
+pub struct ChangeFromInput {
+    input: Input,
+    options: InputOptions,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Input {
+    File(PathBuf),
+    /// One character a byte.
+    Bytes(String),
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct InputOptions {
+    cwd: Option<PathBuf>,
+    /// Without it nothing is written, whatever the request says.
+    apply: bool,
+    impact: bool,
+}
+
+impl Operation for ChangeFromInput {
+    type Response = ChangeResponse;
+
+    fn run(&self, _: &dyn Host) -> Result<ChangeResponse> {
+        let cwd = disk::working_directory(self.options.cwd.as_deref())?;
+        let text = match &self.input {
+            Input::File(file) => disk::read_text(&cwd.join(file), MAX_REQUEST_BYTES)?,
+            Input::Bytes(bytes) => {
+                Text::of_file(bytes.chars().map(|c| c as u8).collect(), Path::new("Standard input"))?
+            }
+        };
+        let json = serde_json::from_str(&text.content).map_err(|error| {
+            let cause = format!("The request is not valid JSON: {error}.");
+            Error::new(ErrorCode::InvalidJson, cause, "See \"blast-radius change --help\".")
+        })?;
+        let request = arguments::read::<ChangeRequest>(json, "request")?.checked()?;
+        edit::change(&edit::Request {
+            cwd: Some(cwd.join(request.cwd.unwrap_or_default())),
+            dry_run: !self.options.apply,
+            include_impact: self.options.impact || request.include_impact,
+            ..request
+        })
+    }
+}
+
+impl Command for ChangeFromInput {
+    fn present(&self, response: &ChangeResponse, view: &View) -> Output {
+        let has_failed = response.edits.iter().any(|edit| !edit.is_matched());
+        // Piped without colour, the diff stays exact for `git apply`.
+        let mut output = if view.is_terminal || view.color {
+            Output::new(text::diff(&response.diff, view.style()), has_failed)
+        } else {
+            Output { stdout: response.diff.clone(), exit_code: has_failed.into(), ..Output::default() }
+        };
+        if !view.json {
+            let impact = response.impact.iter().map(|impact| impact::text::tree(impact, view.stderr_style()));
+            output.stderr =
+                impact.chain([text::summary(response, view.stderr_style())]).map(|part| part + "\n").collect();
+        }
+        output
+    }
+}

@@ -1,0 +1,34 @@
+//! What an operation needs from JavaScript: callbacks, child processes, and where things are.
+
+use crate::error::{Error, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "ask", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Question<'a> {
+    /// Needs no answer.
+    Progress { done: usize, total: usize },
+    /// Answered with the design as JSON text.
+    Design { url: &'a str, timeout_ms: f64 },
+    /// Answered with an `Environment`.
+    Environment,
+    /// Answered with the command's exit code.
+    Start { command: &'a [String], cwd: &'a str, path_variable: &'a str },
+    /// Answered with null, or once the run has been told to stop, with the exit code that says so.
+    Interruption,
+    /// Answered with an `Installation`.
+    Installation,
+}
+
+pub trait Host {
+    /// Gives the answer as JSON text, or the error that the host met.
+    fn answer(&self, question: &Question) -> Result<String>;
+}
+
+impl dyn Host + '_ {
+    pub fn ask<Answer: DeserializeOwned>(&self, question: &Question) -> Result<Answer> {
+        serde_json::from_str(&self.answer(question)?).map_err(Error::internal)
+    }
+}

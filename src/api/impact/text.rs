@@ -1,0 +1,102 @@
+//! Draws an analysis as a tree or as a Mermaid chart.
+
+use crate::impact::{ImpactResult, Risk};
+use crate::text::{self, Style, Tone, count};
+use crate::wire;
+use std::collections::{HashMap, HashSet};
+
+/// Deeper levels are drawn at this one, so that a long chain does not grow as a square.
+const MAX_INDENT: usize = 20;
+
+/// A path that is still to be drawn.
+struct Twig<'a> {
+    path: &'a str,
+    /// What is drawn before it, and before the lines beneath it.
+    branch: String,
+    trunk: String,
+}
+
+pub fn tree(result: &ImpactResult, style: Style) -> String {
+    let mut importers: HashMap<&str, Vec<&str>> = HashMap::new();
+    for dependent in &result.dependents {
+        importers.entry(&dependent.via).or_default().push(&dependent.path);
+    }
+    let tests: HashSet<&str> = result.tests.iter().map(String::as_str).collect();
+    let mut lines = Vec::new();
+    let mut pending: Vec<Twig> =
+        result.files.iter().rev().map(|path| Twig { path, branch: String::new(), trunk: String::new() }).collect();
+    while let Some(Twig { path, branch, trunk }) = pending.pop() {
+        let mut marks = Vec::new();
+        if tests.contains(path) {
+            marks.push("test".to_owned());
+        }
+        if let Some(hotspot) = result.hotspots.iter().find(|hotspot| hotspot.path == path) {
+            marks.push(format!(
+                "hotspot: {}, {}",
+                count(hotspot.importers, "importer"),
+                count(hotspot.commits, "commit")
+            ));
+        }
+        if result.not_analysed.iter().any(|other| other == path) {
+            marks.push("not analysed".to_owned());
+        }
+        let marks: String =
+            marks.iter().map(|mark| format!(" {}", style.paint(Tone::Notice, &format!("({mark})")))).collect();
+        lines.push(format!("{branch}{}{marks}", style.code(path)));
+        for (index, importer) in importers.remove(path).unwrap_or_default().into_iter().rev().enumerate() {
+            let (corner, below) = if index == 0 { ("└── ", "    ") } else { ("├── ", "│   ") };
+            let deeper = if trunk.chars().count() < 4 * MAX_INDENT { below } else { "" };
+            pending.push(Twig {
+                path: importer,
+                branch: format!("{trunk}{corner}"),
+                trunk: format!("{trunk}{deeper}"),
+            });
+        }
+    }
+    lines.extend(
+        result
+            .package_files
+            .iter()
+            .map(|path| format!("{} {}", style.code(path), style.paint(Tone::Quiet, "(same Go package)"))),
+    );
+    let tone = match result.risk {
+        Risk::Low => Tone::Good,
+        Risk::Medium => Tone::Caution,
+        Risk::High => Tone::Bad,
+    };
+    let counts = [
+        (result.dependents.len(), "dependent"),
+        (result.tests.len(), "test"),
+        (result.unresolved.len(), "unresolved import"),
+    ];
+    lines.push(format!(
+        "\nRisk {}: {}.",
+        style.paint(tone, &wire::name(result.risk)),
+        counts.map(|(number, noun)| count(number, noun)).join(", ")
+    ));
+    lines.join("\n")
+}
+
+/// An arrow points from an importer to what it imports.
+pub fn mermaid(result: &ImpactResult) -> String {
+    let paths = || result.files.iter().chain(result.dependents.iter().map(|dependent| &dependent.path));
+    let ids: HashMap<&String, usize> = paths().zip(0..).collect();
+    let escape = |c: char| {
+        if c.is_alphanumeric() || "/._- ".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }
+    };
+    let node = |path: &String| {
+        format!("  n{}[\"{}\"]", ids[path], text::printable(path).chars().map(escape).collect::<String>())
+    };
+    let edges = result
+        .dependents
+        .iter()
+        .filter_map(|dependent| Some(format!("  n{} --> n{}", ids[&dependent.path], ids.get(&dependent.via)?)));
+    let changed = result.files.iter().map(|path| format!("  style n{} stroke-width:3px", ids[path]));
+    ["graph LR".to_owned()]
+        .into_iter()
+        .chain(paths().map(node))
+        .chain(edges)
+        .chain(changed)
+        .collect::<Vec<_>>()
+        .join("\n")
+}

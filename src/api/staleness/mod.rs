@@ -1,0 +1,187 @@
+//! Checking, scanning, accepting and reading plans.
+
+mod options;
+mod text;
+
+use super::arguments::{self, Both};
+use super::operation::{Command, Operation};
+use super::output::{Choice, EXIT_ERROR, Output, View};
+use super::{Host, Question};
+use crate::backlog::item;
+use crate::error::{Error, Result};
+use crate::glob::GlobList;
+use crate::plan::Skipped;
+use crate::staleness::{self, AcceptResult, ItemResult, ScanResult, Severity};
+use crate::text::printable;
+use crate::wire;
+use options::{AcceptOptions, CheckOptions, CwdOptions, FormatOptions, ScanOptions};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// Checks an item folder (`meta.json` and `impact-analysis.md`) or any markdown plan.
+///
+/// ```ts
+/// const result = checkItem('docs/requirements/REQ-7', { explain: true });
+/// console.log(formatStaleness(result, { name: 'REQ-7' }));
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub struct CheckItem {
+    path: String,
+    #[serde(default)]
+    options: CheckOptions,
+}
+
+impl Operation for CheckItem {
+    type Response = ItemResult;
+
+    fn run(&self, _: &dyn Host) -> Result<ItemResult> {
+        staleness::check_item(Path::new(&self.path), &self.options.settings()?)
+    }
+}
+
+impl Command for CheckItem {
+    fn present(&self, result: &ItemResult, view: &View) -> Output {
+        let severity = result.verdict.severity;
+        let mut output = Output::new(text::check(result, &self.path, view.style()), view.fail_on.fails(severity));
+        if severity >= Severity::Fallback {
+            output.menu = [('p', 0), ('q', 3), ('a', 4)].map(|(letter, exit_code)| Choice { letter, exit_code }).into();
+        }
+        output
+    }
+}
+
+/// Checks every item folder beneath `folder`, or the plans that match `glob`. A broken item is
+/// reported and does not stop the rest.
+#[derive(Deserialize, JsonSchema)]
+pub struct ScanItems {
+    folder: Option<String>,
+    #[serde(default)]
+    options: Both<CheckOptions, ScanOptions>,
+}
+
+impl ScanItems {
+    fn folder(&self) -> &str {
+        self.folder.as_deref().unwrap_or(".")
+    }
+}
+
+impl Operation for ScanItems {
+    type Response = ScanResult;
+
+    fn run(&self, host: &dyn Host) -> Result<ScanResult> {
+        let Both(check, scan) = &self.options;
+        let plans = scan.glob.as_deref().map(GlobList::new).transpose()?;
+        let on_progress = |done, total| host.answer(&Question::Progress { done, total }).map(drop);
+        staleness::scan_items(Path::new(self.folder()), plans.as_ref(), &check.settings()?, on_progress)
+    }
+}
+
+impl Command for ScanItems {
+    fn present(&self, result: &ScanResult, view: &View) -> Output {
+        if result.items.is_empty() {
+            let mut output = Output::new(String::new(), EXIT_ERROR);
+            output.warn(&format!(
+                "No items in {}, so nothing was checked. An item has a meta.json or an impact-analysis.md; \
+                 for other plans, pass a --glob that matches them.",
+                self.folder()
+            ));
+            return output;
+        }
+        let fails = result.items.iter().filter_map(|item| item.severity()).any(|severity| view.fail_on.fails(severity));
+        Output::new(text::scan(result, view.style()), if result.summary.errors > 0 { EXIT_ERROR } else { fails.into() })
+    }
+}
+
+/// Records HEAD as the baseline, changing no other byte of `meta.json` or the plan.
+#[derive(Deserialize, JsonSchema)]
+pub struct AcceptItem {
+    path: PathBuf,
+    #[serde(default)]
+    options: AcceptOptions,
+}
+
+impl Operation for AcceptItem {
+    type Response = AcceptResult;
+
+    fn run(&self, _: &dyn Host) -> Result<AcceptResult> {
+        staleness::accept_item(&self.path, self.options.cwd.as_deref(), self.options.short)
+    }
+}
+
+impl Command for AcceptItem {
+    fn present(&self, AcceptResult { file, commit, .. }: &AcceptResult, _: &View) -> Output {
+        let shown = if self.options.short { commit } else { &commit[..7] };
+        Output::success(format!("Recorded {shown} as the baseline in {}.", printable(file)))
+    }
+}
+
+/// What is read in a plan or an item's analysis, by line, and what is skipped and why.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadPlan {
+    path: PathBuf,
+    #[serde(default)]
+    options: CwdOptions,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlanReading {
+    files: Vec<ListedPath>,
+    skipped: Vec<Skipped>,
+    /// False when the files were inferred from tasks and prose.
+    has_direct_section: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListedPath {
+    path: String,
+    line: u32,
+}
+
+impl Operation for ReadPlan {
+    type Response = PlanReading;
+
+    fn run(&self, _: &dyn Host) -> Result<PlanReading> {
+        let plan = item::explain_document(&self.path, self.options.cwd.as_deref())?;
+        let files = plan.entries.into_iter().map(|entry| ListedPath { path: entry.path, line: entry.line }).collect();
+        Ok(PlanReading { files, skipped: plan.skipped, has_direct_section: plan.has_direct_section })
+    }
+}
+
+impl Command for ReadPlan {
+    fn present(&self, reading: &PlanReading, view: &View) -> Output {
+        Output::success(text::reading(reading, view.style()))
+    }
+}
+
+/// Words a result: nothing for `none`, a note for `info`, and the details with the
+/// proceed, re-scan and re-analyze menu for `warning` and `fallback`.
+#[derive(Deserialize, JsonSchema)]
+pub struct FormatStaleness {
+    #[schemars(extend("tsType" = "StalenessResult | ItemResult", "isData" = true))]
+    result: Value,
+    #[serde(default)]
+    options: FormatOptions,
+}
+
+impl Operation for FormatStaleness {
+    type Response = String;
+
+    fn run(&self, _: &dyn Host) -> Result<String> {
+        let mut result = self.result.clone();
+        wire::drop_nulls(&mut result);
+        if result.get("severity").is_none() {
+            let remedy = "Pass what checkItem or checkBlastRadiusStaleness returned.";
+            return Err(Error::invalid_argument("result has no severity.", remedy));
+        }
+        // The drop-in returns hashes as they were given, perhaps as numbers.
+        for key in ["originalHash", "currentHash"] {
+            if let Some(hash) = result.get_mut(key).filter(|hash| !hash.is_string()) {
+                *hash = hash.to_string().into();
+            }
+        }
+        Ok(text::staleness(&arguments::typed(result, "result")?, self.options.name.as_deref(), self.options.style()))
+    }
+}

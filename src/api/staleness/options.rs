@@ -1,0 +1,98 @@
+//! The options of the operations on plans.
+
+use crate::api::arguments::HostValue;
+use crate::api::impact;
+use crate::error::Result;
+use crate::glob::GlobList;
+use crate::staleness::{Settings, WarnAt};
+use crate::text::Style;
+use crate::wire::Texts;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::path::PathBuf;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CheckOptions {
+    /// Where relative paths start, in the call and in the plan. Default: the current directory.
+    cwd: Option<PathBuf>,
+    /// Any revision, to compare with instead of the recorded baseline.
+    since: Option<String>,
+    /// Also examine staged, unstaged and untracked files. Default: true.
+    include_uncommitted: Option<bool>,
+    /// The number of overlapping files at which `info` becomes `warning`. Default: 4.
+    warn_at: Option<f64>,
+    /// Globs of paths that never count.
+    ignore: Texts,
+    /// Add each overlap's commits and line counts.
+    explain: bool,
+    /// Also look for changed files that the listed files import directly.
+    include_dependencies: bool,
+    /// How long their import graph may take. Default: 30000.
+    max_impact_time_ms: Option<f64>,
+}
+
+impl CheckOptions {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            cwd: self.cwd.clone(),
+            since: self.since.clone(),
+            include_uncommitted: self.include_uncommitted.unwrap_or(true),
+            warn_at: WarnAt::new(self.warn_at)?,
+            ignore: GlobList::new(&self.ignore)?,
+            explain: self.explain,
+            impact_time_ms: self.include_dependencies.then_some(impact::time_limit(self.max_impact_time_ms)?),
+        })
+    }
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct ScanOptions {
+    /// Check the markdown plans that match, instead of item folders.
+    #[schemars(extend("tsType" = "string | string[]"))]
+    pub glob: Option<Texts>,
+    /// Called after each item.
+    #[serde(rename = "onProgress")]
+    #[schemars(extend("tsType" = "(done: number, total: number) => void"))]
+    _on_progress: Option<HostValue>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct CwdOptions {
+    /// Where relative paths start. Default: the current directory.
+    pub cwd: Option<PathBuf>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AcceptOptions {
+    /// Where relative paths start. Default: the current directory.
+    pub cwd: Option<PathBuf>,
+    /// Record the hash as `git rev-parse --short HEAD` prints it, which iSDLC compares by `===`.
+    pub short: bool,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct FormatOptions {
+    /// What to call the item.
+    pub name: Option<String>,
+    /// Use terminal colours. Default: false.
+    color: bool,
+    /// `markdown` suits a pull request comment. Default: `text`.
+    format: TextFormat,
+}
+
+#[derive(Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum TextFormat {
+    #[default]
+    Text,
+    Markdown,
+}
+
+impl FormatOptions {
+    pub fn style(&self) -> Style {
+        if self.format == TextFormat::Markdown { Style::Markdown } else { Style::of_terminal(self.color) }
+    }
+}

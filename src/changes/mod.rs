@@ -1,0 +1,10 @@
+//! What differs between a commit and the working tree, and which commit a branch left.
+//! Knows nothing of plans or tools.
+
+mod base;
+mod branch;
+pub mod renames;
+mod set;
+
+pub use branch::Branch;
+pub use set::{Changed, Version, merge};

@@ -1,0 +1,137 @@
+//! Reads `blast-radius.config.json`. Every mistake is named by its key.
+
+use crate::disk;
+use crate::error::{Error, ErrorCode, Result};
+use crate::glob::GlobList;
+use crate::wire::{self, Mismatch, Texts};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+pub const FILE_NAME: &str = "blast-radius.config.json";
+const FORMAT_VERSION: u32 = 1;
+const MAX_BYTES: usize = 1 << 20;
+
+/// The content of `blast-radius.config.json`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    #[serde(skip)]
+    path: PathBuf,
+    #[serde(rename = "$schema")]
+    #[schemars(with = "Option<String>")]
+    _schema: Option<IgnoredAny>,
+    /// The format, which is 1.
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    /// The base for `run` and `changed`, unless the option names one.
+    pub base: Option<String>,
+    /// What a bare `blast-radius run` runs.
+    // Read only for a run, so that a mistake here stops nothing else.
+    #[serde(default)]
+    #[schemars(with = "Vec<ToolEntry>")]
+    tools: Vec<Value>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum ToolEntry {
+    Preset(String),
+    Described(ToolDescription),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ToolDescription {
+    /// Without `command`, a preset.
+    pub name: String,
+    pub command: Option<CommandLine>,
+    /// The command to use with `--fix`.
+    pub fix: Option<CommandLine>,
+    /// Default: every changed file, or the preset's.
+    pub globs: Option<Texts>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an array of arguments, or a string")]
+pub enum CommandLine {
+    Words(Vec<String>),
+    /// Cut at its spaces. It may have no quotes or shell syntax.
+    Line(String),
+}
+
+impl Config {
+    /// The nearest one from `cwd` up to `root`.
+    pub fn find(cwd: &Path, root: &Path) -> Result<Option<Self>> {
+        let mut candidates =
+            cwd.ancestors().take_while(|folder| folder.starts_with(root)).map(|folder| folder.join(FILE_NAME));
+        candidates.find(|path| path.exists()).map(Self::read).transpose()
+    }
+
+    fn read(path: PathBuf) -> Result<Self> {
+        let value: Value = serde_json::from_str(&disk::read_text(&path, MAX_BYTES)?.content).map_err(|error| {
+            mistake(&path, "", &format!("is not valid JSON: {error}"), "Comments and trailing commas are not allowed.")
+        })?;
+        if value.get("version").is_some_and(|version| *version != FORMAT_VERSION) {
+            return Err(mistake(&path, "version", "is not 1", "Upgrade blast-radius-native, or remove the key."));
+        }
+        let mut config: Self = part(&path, "", value)?;
+        config.path = path;
+        config.base = config.base.map(|base| base.trim().to_owned());
+        if config.base.as_deref() == Some("") {
+            return Err(config.mistake("base", "is empty", "Name a branch, or remove the key."));
+        }
+        Ok(config)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Each with its key.
+    pub fn tools(&self) -> Result<Vec<(String, ToolEntry)>> {
+        let mut tools = Vec::new();
+        for (index, value) in self.tools.iter().enumerate() {
+            let key = format!("tools[{index}]");
+            let entry = match value {
+                Value::String(name) => ToolEntry::Preset(name.clone()),
+                _ => ToolEntry::Described(part(&self.path, &key, value.clone())?),
+            };
+            tools.push((key, entry));
+        }
+        Ok(tools)
+    }
+
+    pub fn globs(&self, key: &str, patterns: &[String]) -> Result<GlobList> {
+        GlobList::new(patterns).map_err(|error| {
+            self.mistake(key, &format!("is wrong. {}", error.cause.trim_end_matches('.')), &error.remedy)
+        })
+    }
+
+    pub fn mistake(&self, key: &str, problem: &str, remedy: &str) -> Error {
+        mistake(&self.path, key, problem, remedy)
+    }
+}
+
+/// The object at `key`.
+fn part<T: DeserializeOwned>(path: &Path, key: &str, value: Value) -> Result<T> {
+    const SEE_SCHEMA: &str = "See schemas/config.json in the package.";
+    if !value.is_object() {
+        return Err(mistake(path, key, "is not an object", SEE_SCHEMA));
+    }
+    wire::from_value(value).map_err(|Mismatch { key: inner, problem }| {
+        let key = format!("{key}.{inner}");
+        match problem.strip_prefix("unknown field ").and_then(|rest| rest.split_once(", expected ")) {
+            Some((_, known)) => mistake(path, &key, "is not a known key", &format!("Write {known}.")),
+            None => mistake(path, &key, &format!("is wrong: {problem}"), SEE_SCHEMA),
+        }
+    })
+}
+
+fn mistake(path: &Path, key: &str, problem: &str, remedy: &str) -> Error {
+    let key = key.trim_matches('.');
+    let subject = if key.is_empty() { "the file" } else { key };
+    Error::new(ErrorCode::InvalidConfig, format!("In {}, {subject} {problem}.", path.display()), remedy)
+}

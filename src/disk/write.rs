@@ -1,0 +1,214 @@
+//! The one way to write files: lock their folders, compare, and replace all of them or none.
+
+use super::lock::Lock;
+use super::staged::{self, Staged};
+use super::{Text, read_capped, resolve};
+use crate::error::{Error, ErrorCode, Result};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{OnceLock, RwLock};
+use std::thread::{self, ThreadId};
+
+/// Each costs a descriptor. The other folders of a larger batch are locked one at a time.
+const MAX_HELD_LOCKS: usize = 32;
+
+/// Every write in progress holds a share of it.
+static WRITING: RwLock<()> = RwLock::new(());
+/// Once the process is ending, the one thread that may still write.
+static LAST_WRITER: OnceLock<ThreadId> = OnceLock::new();
+
+/// Waits for the writes in progress. If the process `is_ending`, those that have replaced no file
+/// yet give up, and no other thread starts one.
+pub fn finish_writes(is_ending: bool) {
+    if is_ending {
+        LAST_WRITER.get_or_init(|| thread::current().id());
+    }
+    drop(WRITING.write());
+}
+
+/// What a file must hold at the moment that it is replaced.
+pub enum Expected {
+    Absent,
+    Content(Vec<u8>),
+    /// A file that is ours alone, such as a cache. It is written by itself or in a batch that may stay half done.
+    Anything,
+}
+
+pub struct Replacement {
+    /// A symbolic link at this path is replaced, not followed.
+    pub path: PathBuf,
+    pub expected: Expected,
+    pub bytes: Vec<u8>,
+}
+
+/// Why a batch was not written.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The replacement that stopped it.
+    pub index: usize,
+    pub error: Error,
+}
+
+/// Made before the files are read, so that a second writer builds on the first one's result.
+pub struct Writer {
+    held: BTreeMap<PathBuf, Lock>,
+}
+
+impl Writer {
+    pub fn lock<'p>(files: impl IntoIterator<Item = &'p Path>) -> Result<Self> {
+        // Everyone locks in the same order, so no two can wait for each other.
+        let mut held = BTreeMap::new();
+        for folder in folders_of(files).into_iter().take(MAX_HELD_LOCKS) {
+            held.insert(folder.to_owned(), Lock::folder(folder)?);
+        }
+        Ok(Self { held })
+    }
+
+    pub fn replace(&self, batch: &[Replacement]) -> Result<(), Refusal> {
+        self.replace_with(batch, Staged::commit)
+    }
+
+    fn replace_with(&self, batch: &[Replacement], mut commit: impl FnMut(Staged) -> Result<()>) -> Result<(), Refusal> {
+        let _writing = WRITING.read();
+        // What is likely to fail, such as a full disk, fails here, before any file is replaced.
+        let mut staged = Vec::new();
+        for (index, file) in batch.iter().enumerate() {
+            staged.push(stage(file).map_err(|error| Refusal { index, error })?);
+        }
+        for (index, (file, staged)) in batch.iter().zip(staged).enumerate() {
+            if let Err(mut error) = self.if_unchanged(&file.path, &file.expected, || commit(staged)) {
+                for written in &batch[..index] {
+                    if self.restore(written).is_err() {
+                        error.cause += &format!(" {} was written and could not be restored.", written.path.display());
+                    }
+                }
+                return Err(Refusal { index, error });
+            }
+        }
+        for folder in folders_of(batch.iter().map(|file| file.path.as_path())) {
+            staged::clear_abandoned(folder);
+        }
+        Ok(())
+    }
+
+    fn restore(&self, file: &Replacement) -> Result<()> {
+        let written = Expected::Content(file.bytes.clone());
+        self.if_unchanged(&file.path, &written, || match &file.expected {
+            Expected::Absent => fs::remove_file(&file.path).map_err(|error| Error::writing(&file.path, &error)),
+            Expected::Content(bytes) => Staged::new(&file.path, bytes)?.commit(),
+            Expected::Anything => Ok(()),
+        })
+    }
+
+    /// The comparison also catches other programs, which ignore the lock.
+    fn if_unchanged(&self, path: &Path, expected: &Expected, write: impl FnOnce() -> Result<()>) -> Result<()> {
+        let _lock = path.parent().filter(|&folder| !self.held.contains_key(folder)).map(Lock::folder).transpose()?;
+        let is_unchanged = match expected {
+            Expected::Absent => path.symlink_metadata().is_err(),
+            Expected::Content(bytes) => read_capped(path, bytes.len()).is_ok_and(|now| now == *bytes),
+            Expected::Anything => true,
+        };
+        if !is_unchanged {
+            let cause = format!("{} changed after it was read.", path.display());
+            return Err(Error::new(ErrorCode::Changed, cause, "Read it again and repeat the edit."));
+        }
+        write()
+    }
+}
+
+fn folders_of<'p>(files: impl IntoIterator<Item = &'p Path>) -> BTreeSet<&'p Path> {
+    files.into_iter().filter_map(Path::parent).collect()
+}
+
+fn stage(file: &Replacement) -> Result<Staged> {
+    if LAST_WRITER.get().is_some_and(|&last| last != thread::current().id()) {
+        return Err(Error::new(
+            ErrorCode::Interrupted,
+            "The process is ending, so nothing was written.",
+            "Run it again.",
+        ));
+    }
+    require_writable(&file.path)?;
+    Staged::new(&file.path, &file.bytes)
+}
+
+/// A rename would replace a read-only file without complaint.
+pub fn require_writable(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_ok_and(|file| file.permissions().readonly()) {
+        let cause = format!("{} is read-only.", path.display());
+        return Err(Error::new(ErrorCode::ReadOnly, cause, "Make it writable first."));
+    }
+    Ok(())
+}
+
+/// Rewrites a user's text file, through a link and in its own encoding. `edit` gets the content,
+/// or `None` if there is no such file. Returns whether the file changed.
+pub fn update_text(path: &Path, limit: usize, edit: impl FnOnce(Option<&str>) -> Result<String>) -> Result<bool> {
+    let path = resolve(path);
+    let writer = Writer::lock([path.as_path()])?;
+    let (expected, old) = if path.symlink_metadata().is_ok() {
+        let bytes = read_capped(&path, limit)?;
+        (Expected::Content(bytes.clone()), Some(Text::of_file(bytes, &path)?))
+    } else {
+        (Expected::Absent, None)
+    };
+    let content = edit(old.as_ref().map(|text| text.content.as_str()))?;
+    let bytes = match old {
+        None => content.into_bytes(),
+        Some(old) if old.content == content => return Ok(false),
+        Some(old) => old.encode(&content).map_err(|c| {
+            let cause = format!("{} is not Unicode, and its encoding has no \"{c}\".", path.display());
+            Error::new(ErrorCode::NotEncodable, cause, "Save it as UTF-8 first.")
+        })?,
+    };
+    writer.replace(&[Replacement { path, expected, bytes }]).map_err(|refusal| refusal.error)?;
+    Ok(true)
+}
+
+/// Writes a file that is ours alone, and creates its folder.
+pub fn write_own(path: &Path, bytes: Vec<u8>) -> Result<()> {
+    create_folder(path.parent().unwrap_or(path))?;
+    let file = Replacement { path: path.to_owned(), expected: Expected::Anything, bytes };
+    Writer::lock([path])?.replace(&[file]).map_err(|refusal| refusal.error)
+}
+
+pub fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Replaces `a` and `b` and creates `new`, lets `meddle` run before each, and gives what is left.
+    fn after(mut meddle: impl FnMut(&Path) -> Result<()>) -> (ErrorCode, [String; 2]) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str, expected| Replacement { path: folder.path().join(name), expected, bytes: "new".into() };
+        let old = || Expected::Content("old".into());
+        let batch = [file("new", Expected::Absent), file("a", old()), file("b", old())];
+        for file in &batch[1..] {
+            fs::write(&file.path, "old").unwrap();
+        }
+        let writer = Writer::lock(batch.iter().map(|file| file.path.as_path())).unwrap();
+        let refusal = writer.replace_with(&batch, |staged| meddle(folder.path()).and_then(|()| staged.commit()));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2, "no new or temporary file is left");
+        (refusal.unwrap_err().error.code, ["a", "b"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap()))
+    }
+
+    #[test]
+    fn a_write_that_fails_midway_is_rolled_back() {
+        let mut writes = 0..;
+        let fail_last = |root: &Path| match writes.next() {
+            Some(2) => Err(Error::writing(root, &std::io::ErrorKind::StorageFull.into())),
+            _ => Ok(()),
+        };
+        assert_eq!(after(fail_last), (ErrorCode::WriteFailed, ["old".into(), "old".into()]));
+    }
+
+    #[test]
+    fn another_programs_change_is_a_conflict_and_survives() {
+        let meddle = |root: &Path| fs::write(root.join("b"), "theirs").map_err(Error::internal);
+        assert_eq!(after(meddle), (ErrorCode::Changed, ["old".into(), "theirs".into()]));
+    }
+}

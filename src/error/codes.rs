@@ -1,0 +1,223 @@
+//! Every code of an error or a note. The comments become the tables in `docs/reference.md`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum ErrorCode {
+    /// A wrong argument, or an option that is nearly a known one. It is a `TypeError`
+    InvalidArgument,
+    /// A wrong command line
+    Usage,
+    /// A malformed or empty glob
+    InvalidGlob,
+    /// The path does not exist
+    PathNotFound,
+    /// A folder, pipe or device where a file is needed
+    NotAFile,
+    /// A file where a folder is needed
+    NotAFolder,
+    /// The file is not markdown
+    NotAPlan,
+    /// The path lies outside the repository
+    OutsideProject,
+    /// The file or folder cannot be read
+    ReadFailed,
+    /// The file or folder cannot be written
+    WriteFailed,
+    /// The file is read-only
+    ReadOnly,
+    /// The file changed after it was read, or differs from `expectedHash`
+    Changed,
+    /// Another writer kept the folder locked for 30 seconds
+    Locked,
+    /// The process is ending, so nothing was written
+    Interrupted,
+    /// The file is past its stated limit
+    FileTooLarge,
+    /// The input is binary, or in an encoding that is not supported
+    NotText,
+    /// The file's encoding lacks a character of the new text
+    NotEncodable,
+    /// `meta.json` is not a JSON object
+    InvalidMeta,
+    /// A plan's front matter cannot be updated safely
+    InvalidFrontMatter,
+    /// A mistake in `blast-radius.config.json`, named by its key
+    InvalidConfig,
+    /// A task's front matter is missing, invalid, or cannot be updated safely
+    InvalidTask,
+    /// A design or a request is not JSON
+    InvalidJson,
+    /// The text is not an ISO 8601 timestamp
+    InvalidTimestamp,
+    /// The folder is in no git repository
+    NoRepository,
+    /// The repository has no commit yet
+    NoCommits,
+    /// `since` names no commit
+    UnknownRevision,
+    /// The named base is not in the repository
+    BaseNotFound,
+    /// With no base, a run would check nothing
+    NoBase,
+    /// HEAD and the base have no commit in common
+    NoMergeBase,
+    /// History ends before the merge base
+    ShallowClone,
+    /// A changed file's name is not UTF-8, so no tool can be given it
+    UnreadableName,
+    /// Git cannot be started
+    GitNotFound,
+    /// Git is older than the oldest that works
+    GitTooOld,
+    /// Git reported an error
+    GitFailed,
+    /// Reading objects gets 5 seconds; history and the working tree get 60
+    GitTimeout,
+    /// No tool was named or configured
+    NoTools,
+    /// The name is neither a preset nor a configured tool
+    UnknownTool,
+    /// The tool is not installed
+    ToolNotFound,
+    /// The system could not start the tool
+    ToolNotStarted,
+    /// The tool is a batch file, which only a shell can run
+    ToolNeedsShell,
+    /// Git could not restore a stray
+    RevertFailed,
+    /// The design refers to itself
+    DesignCycle,
+    /// The design is nested more than 1,000 levels deep
+    DesignTooDeep,
+    /// The design is larger than 256 MiB
+    DesignTooLarge,
+    /// The extractor gave no design
+    EmptyDesign,
+    /// The extractor threw
+    ExtractorFailed,
+    /// The extractor ran out of time
+    ExtractorTimeout,
+    /// The MCP server or its tool failed
+    McpFailed,
+    /// `@modelcontextprotocol/sdk` is not installed
+    McpSdkMissing,
+    /// An edit's target occurs more than once
+    Ambiguous,
+    /// An edit's target does not occur
+    NotFound,
+    /// An edit without a path has a target too short to look for everywhere
+    NotDistinctive,
+    /// An edit's target is empty
+    EmptyTarget,
+    /// A cap of the budget ended an edit's search
+    CapReached,
+    /// The time for an edit ran out
+    OutOfTime,
+    /// An edit's file lies outside `cwd`
+    OutsideCwd,
+    /// An edit's file lies in `.git`
+    InsideGit,
+    /// An edit's file is binary
+    BinaryFile,
+    /// The import graph could not be finished in time
+    ImpactDegraded,
+    /// The system refused a thread
+    NoThread,
+    /// The folder given to `vendor` holds other things
+    FolderNotEmpty,
+    /// No binary for this platform could be loaded
+    BinaryNotFound,
+    /// A bug, caught before it could end the process
+    InternalError,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoteCode {
+    /// The plan is in no git repository
+    NoRepository,
+    /// The repository has no commit yet
+    NoCommits,
+    /// The recorded hash is not hexadecimal
+    MalformedHash,
+    /// The recorded commit is not here, as after a squash
+    HashLost,
+    /// History ends before the baseline
+    ShallowClone,
+    /// HEAD does not descend from the baseline
+    BaselineOnOtherBranch,
+    /// HEAD does not descend from the baseline, and no branch holds it any more
+    BaselineRewritten,
+    /// The analysis is absent or empty
+    NoImpactAnalysis,
+    /// No list of files was found; any entries were inferred from tasks and prose
+    NoDirectSection,
+    /// A row of a direct section holds no readable path
+    UnreadableRow,
+    /// An absolute path lies outside the repository
+    OutsideRepository,
+    /// The document was read as Windows-1252
+    NotUnicode,
+    /// Git cannot be started
+    GitNotFound,
+    /// Git is older than the oldest that works
+    GitTooOld,
+    /// Git reported an error
+    GitFailed,
+    /// Git ran out of time
+    GitTimeout,
+    /// Something else that was needed could not be read
+    ReadFailed,
+    /// The system refused a thread
+    NoThread,
+    /// The import graph could not be finished in time
+    ImpactDegraded,
+    /// No base was found, so only the working tree was examined
+    NoBase,
+    /// Files with merge conflicts were left out
+    Conflicted,
+    /// Changed files lie outside a sparse checkout
+    NotCheckedOut,
+    /// With `--staged`: a tool would see unstaged edits too
+    PartlyStaged,
+    /// A run leaves links out, since a formatter would write through them
+    SymbolicLink,
+    /// A name is not UTF-8. For a run this is an error
+    UnreadableName,
+    /// Changed files are in a language without an import graph
+    NotAnalysed,
+    /// Some imports could not be followed
+    UnresolvedImports,
+    /// In a dry run: the tool is not installed
+    ToolNotFound,
+    /// In a dry run: the tool is a batch file
+    ToolNeedsShell,
+    /// The task has no design, so nothing was checked
+    NoDesignUrl,
+    /// The task's earlier design is not in the cache, so the changes cannot be listed
+    NoCachedDesign,
+    /// The design cache could not be written
+    CacheNotWritten,
+}
+
+/// For an error that only limits a result.
+impl From<ErrorCode> for NoteCode {
+    fn from(code: ErrorCode) -> Self {
+        match code {
+            ErrorCode::NoRepository => Self::NoRepository,
+            ErrorCode::NoCommits => Self::NoCommits,
+            ErrorCode::GitNotFound => Self::GitNotFound,
+            ErrorCode::GitTooOld => Self::GitTooOld,
+            ErrorCode::GitFailed => Self::GitFailed,
+            ErrorCode::GitTimeout => Self::GitTimeout,
+            ErrorCode::NoThread => Self::NoThread,
+            ErrorCode::ImpactDegraded => Self::ImpactDegraded,
+            ErrorCode::ToolNotFound => Self::ToolNotFound,
+            ErrorCode::ToolNeedsShell => Self::ToolNeedsShell,
+            _ => Self::ReadFailed,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The answer to "who imports these files?", as callers get it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ImpactResult {
+    /// The files that were asked about. All paths are relative to the repository's root.
+    pub files: Vec<String>,
+    /// Nearest first, without the files themselves.
+    pub dependents: Vec<Dependent>,
+    /// The other files of each affected Go package, which need no import.
+    pub package_files: Vec<String>,
+    /// The test files among the dependents.
+    pub tests: Vec<String>,
+    pub hotspots: Vec<Hotspot>,
+    pub risk: Risk,
+    /// In the whole project, since any of them could hide a dependent. Those of affected files come first.
+    pub unresolved: Vec<UnresolvedImport>,
+    /// Files in another language, or unknown ones. They may have dependents that are not listed.
+    pub not_analysed: Vec<String>,
+    pub degraded: bool,
+    pub guidance: Vec<String>,
+    pub stats: ImpactStats,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Dependent {
+    pub path: String,
+    /// 1 for a direct importer.
+    pub depth: u32,
+    /// The file that it imports on the way.
+    pub via: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Hotspot {
+    pub path: String,
+    /// The files that import it directly.
+    pub importers: usize,
+    /// How many of the last 500 commits changed it.
+    pub commits: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct UnresolvedImport {
+    /// The importing file.
+    pub path: String,
+    /// Empty when the whole file is in doubt.
+    pub specifier: String,
+    pub reason: UnresolvedReason,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum UnresolvedReason {
+    NotFound,
+    Computed,
+    SyntaxError,
+    Unreadable,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ImpactStats {
+    pub source_files: usize,
+    /// Those that were not in the cache.
+    pub parsed: usize,
+}

@@ -1,0 +1,79 @@
+//! Runs an operation on another thread, which talks to JavaScript in messages of JSON text.
+
+use super::boundary::{contain_panic, export};
+use super::values;
+use crate::api::{self, Host, Pace, Question};
+use crate::error::{Error, ErrorCode, Result};
+use crate::{parallel, wire};
+use napi::bindgen_prelude::{Array, External};
+use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
+use napi::{Env, Status};
+use std::sync::mpsc::{self, Receiver, Sender};
+
+/// Gets `{ question }` any number of times, then `{ result }` or `{ error }`. It must not throw.
+pub type Listener = ThreadsafeFunction<String, (), String, Status, false>;
+
+/// Where the answers to one operation's questions go.
+pub type Replies = External<Sender<Result<String>>>;
+
+struct Remote {
+    listener: Listener,
+    replies: Receiver<Result<String>>,
+}
+
+impl Remote {
+    fn send(&self, kind: &str, json: &str) -> Status {
+        self.listener.call(format!("{{\"{kind}\":{json}}}"), ThreadsafeFunctionCallMode::NonBlocking)
+    }
+}
+
+impl Host for Remote {
+    fn answer(&self, question: &Question) -> Result<String> {
+        let gone = || Error::new(ErrorCode::Interrupted, "The calling thread has ended.", "Run it again.");
+        if self.send("question", &wire::to_json(question)?) != Status::Ok {
+            return Err(gone());
+        }
+        if matches!(question, Question::Progress { .. }) {
+            return Ok("null".to_owned());
+        }
+        self.replies.recv().map_err(|_| gone())?
+    }
+}
+
+/// With a `view`, which is JSON text, the result is what the command prints.
+pub fn start(
+    env: &Env,
+    name: &str,
+    arguments: &Array,
+    view: Option<&str>,
+    listener: Listener,
+) -> napi::Result<Replies> {
+    export(env, || {
+        let operation = api::find(name)?;
+        let job = values::prepare(operation, arguments, view)?;
+        let (sender, replies) = mpsc::channel();
+        let work = Box::new(move || {
+            let remote = Remote { listener, replies };
+            match contain_panic(|| job(&remote)) {
+                Ok(result) => remote.send("result", &result),
+                Err(error) => remote.send("error", &wire::to_json(&error).unwrap_or_default()),
+            };
+        });
+        let started = if operation.pace == Pace::Computes { parallel::enqueue(work) } else { parallel::start(work) };
+        started.map_err(|error| Error::no_thread(&error))?;
+        Ok(External::new(sender))
+    })
+}
+
+/// `json` is the answer or, if `has_failed`, an error. One whose code is not ours came from an extractor.
+pub fn reply(replies: &Replies, json: String, has_failed: bool) {
+    let failure = |json: &str| {
+        serde_json::from_str(json).unwrap_or_else(|_| {
+            let thrown: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+            let cause = thrown["message"].as_str().unwrap_or_default();
+            Error::new(ErrorCode::ExtractorFailed, cause, "Check the extractor and its source.")
+        })
+    };
+    // The operation may have ended without waiting for it.
+    let _ = replies.send(if has_failed { Err(failure(&json)) } else { Ok(json) });
+}

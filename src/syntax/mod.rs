@@ -1,0 +1,11 @@
+//! What can be read from one file's bytes alone. Knows no other file, no disk and no git, so it
+//! serves the blobs of old commits as well.
+
+pub mod context;
+pub mod front_matter;
+pub mod imports;
+mod language;
+pub mod yaml;
+pub mod yaml_edit;
+
+pub use language::{Comments, Language, ending};
