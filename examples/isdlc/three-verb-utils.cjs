@@ -1,5 +1,16 @@
 'use strict';
-// In iSDLC's three-verb-utils.cjs: delete the two functions and take them from here.
-const { checkBlastRadiusStaleness, extractFilesFromImpactAnalysis } = require('blast-radius-native');
+// Add this at the end of three-verb-utils.cjs. Its own two functions stay, as the fallback.
+let blastRadius;
+function loadBlastRadius() {
+  try {
+    if (blastRadius === undefined) blastRadius = require('./blast-radius');
+  } catch {
+    blastRadius = null;
+  }
+  return blastRadius;
+}
 
-module.exports = { checkBlastRadiusStaleness, extractFilesFromImpactAnalysis };
+for (const name of ['extractFilesFromImpactAnalysis', 'checkBlastRadiusStaleness']) {
+  const fallback = module.exports[name];
+  module.exports[name] = (...args) => (loadBlastRadius()?.[name] ?? fallback)(...args);
+}

@@ -36,9 +36,6 @@ function checkConsumer(project) {
   fs.cpSync(path.join(ROOT, 'examples/isdlc'), project, { recursive: true });
   fs.cpSync(path.join(ROOT, '__test__/types'), project, { recursive: true });
 
-  const handler = capture(process.execPath, [path.join(project, 'build-handler.cjs'), items[2], 'Q'], options);
-  assert.match(handler, /4 files[^]*Next: quick-scan/);
-
   const names = Object.keys(require('../..')).join(', ');
   const module = path.join(project, 'named-imports.mjs');
   fs.writeFileSync(
@@ -49,6 +46,11 @@ function checkConsumer(project) {
 
   const command = path.join(project, 'node_modules/.bin/blast-radius');
   assert.match(capture(command, ['check', items[0]], { ...options, shell: process.platform === 'win32' }), /^Current/);
+
+  // The example loads a vendored copy, so this also proves that an installed package can make one.
+  capture(command, ['vendor', 'blast-radius'], { ...options, cwd: project, shell: process.platform === 'win32' });
+  const handler = capture(process.execPath, [path.join(project, 'build-handler.cjs'), items[2], 'Q'], options);
+  assert.match(handler, /4 files[^]*Next: quick-scan/);
 
   const tsc = require.resolve('typescript/bin/tsc');
   capture(process.execPath, [tsc, '--strict', '--noEmit', '--module', 'node16', '--target', 'es2022', 'consumer.ts'], {
