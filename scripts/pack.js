@@ -9,16 +9,24 @@ const { ROOT, npm, scratchFolder } = require('./shell');
 
 const DIST = path.join(ROOT, 'dist');
 
+/** npm accepts provenance only from the repository that the manifest names, and only GitHub knows ours. */
+function repository() {
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
+  return server && name ? { repository: { type: 'git', url: `git+${server}/${name}.git` } } : {};
+}
+
 /**
- * The checkout's manifest builds from source, for installs from git. The published one does not,
+ * The checkout's manifest builds from source, for installs from git. The packed one does not,
  * and lists the platform packages, which would break `npm ci` in the checkout until they exist.
+ * @param {string[]} platforms Only those packed with it: anyone could register the name of another.
  */
-function publishedManifest() {
-  const optional = Object.keys(PLATFORMS).map((platform) => [packageName(platform), manifest.version]);
+function mainManifest(platforms) {
   return {
     ...manifest,
     files: manifest.files.filter((pattern) => pattern !== '*.node'),
-    optionalDependencies: Object.fromEntries(optional),
+    optionalDependencies: Object.fromEntries(platforms.map((platform) => [packageName(platform), manifest.version])),
+    // Yarn's Plug'n'Play would keep the files in a zip, where pwsh cannot read our script.
+    preferUnplugged: true,
     scripts: undefined,
     devDependencies: undefined,
     napi: undefined,
@@ -26,52 +34,81 @@ function publishedManifest() {
 }
 
 /**
+ * The main manifest for installing beside the platform's tarball, whose name no registry knows.
+ * @param {string} platform
+ */
+function localManifest(platform) {
+  return {
+    ...mainManifest([platform]),
+    // pnpm asks the registry for a dependency even when the project has it, unless it is listed as
+    // bundled. pnpm prefers the first spelling. npm prefers the second and publishes only that,
+    // so these tarballs still bring in the binary when they are served from a private registry.
+    bundledDependencies: [packageName(platform)],
+    bundleDependencies: [],
+  };
+}
+
+/**
  * @param {{ name: string, version: string }} packageJson
  * @param {string[]} sources Files and folders for the top of the package.
+ * @param {string} destination
  * @returns {string} The tarball.
  */
-function packOne(packageJson, sources) {
+function packOne(packageJson, sources, destination) {
   const stage = scratchFolder('pack');
   for (const source of [...sources, path.join(ROOT, 'LICENSE')]) {
     fs.cpSync(source, path.join(stage, path.basename(source)), { recursive: true });
   }
-  fs.writeFileSync(path.join(stage, 'package.json'), `${JSON.stringify(packageJson, null, 2)}\n`);
-  npm(['pack', '--pack-destination', DIST], { cwd: stage, stdio: 'pipe' });
-  return path.join(DIST, `${packageJson.name}-${packageJson.version}.tgz`);
+  fs.writeFileSync(
+    path.join(stage, 'package.json'),
+    `${JSON.stringify({ ...packageJson, ...repository() }, null, 2)}\n`,
+  );
+  npm(['pack', '--pack-destination', destination], { cwd: stage, stdio: 'pipe' });
+  return path.join(destination, `${packageJson.name}-${packageJson.version}.tgz`);
 }
 
 /**
+ * @param {ReturnType<typeof mainManifest>} main
  * @param {string[]} platforms
  * @param {string} binaries The folder that holds their binaries.
+ * @param {string} destination Emptied first.
  * @returns {string[]} The tarballs, with the main one last, which is the order to publish them in.
  */
-function pack(platforms, binaries) {
-  fs.rmSync(DIST, { recursive: true, force: true });
-  fs.mkdirSync(DIST);
-  const main = publishedManifest();
+function pack(main, platforms, binaries, destination) {
+  fs.rmSync(destination, { recursive: true, force: true });
+  fs.mkdirSync(destination);
   return [
     ...platforms.map((platform) =>
       packOne(
         require(`../npm/${platform}/package.json`),
         binaryNames(platform).map((name) => path.join(binaries, name)),
+        destination,
       ),
     ),
     packOne(
       main,
       [...main.files, 'README.md'].map((file) => path.join(ROOT, file)),
+      destination,
     ),
   ];
 }
 
 function packLocal() {
-  require('./build').build();
-  return pack([currentPlatform()], ROOT);
+  require('./build').build({ profile: 'release' });
+  const platform = currentPlatform();
+  return pack(localManifest(platform), [platform], ROOT, DIST);
+}
+
+/** @param {string} binaries The folder that holds the binaries of every platform. */
+function packRelease(binaries, destination = DIST) {
+  const platforms = Object.keys(PLATFORMS);
+  return pack(mainManifest(platforms), platforms, binaries, destination);
 }
 
 if (require.main === module) {
   const [binaries] = process.argv.slice(2);
-  const tarballs = binaries ? pack(Object.keys(PLATFORMS), path.resolve(binaries)) : packLocal();
+  const tarballs = binaries ? packRelease(path.resolve(binaries)) : packLocal();
   for (const tarball of tarballs) console.log(path.relative(ROOT, tarball));
 }
 
-module.exports = { packLocal };
+module.exports = { localManifest, packLocal, packRelease };
