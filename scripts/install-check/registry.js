@@ -17,7 +17,7 @@ async function freePort() {
 }
 
 /**
- * @param {(settings: NodeJS.ProcessEnv) => void} use Gets the variables that point npm and pnpm at it.
+ * @param {(address: string) => void} use Gets its host and port.
  */
 async function withRegistry(use) {
   const folder = scratchFolder('registry');
@@ -30,10 +30,10 @@ async function withRegistry(use) {
     log: { type: 'stdout', level: 'fatal' },
   };
   fs.writeFileSync(path.join(folder, 'config.yaml'), JSON.stringify(config));
-  fs.writeFileSync(path.join(folder, 'npmrc'), `registry=http://${address}/\n//${address}/:_authToken=unused\n`);
   const verdaccio = path.join(__dirname, 'node_modules/verdaccio/bin/verdaccio');
   const server = spawn(process.execPath, [verdaccio, '--config', 'config.yaml', '--listen', address], {
     cwd: folder,
+    env: { ...process.env, HOME: folder, USERPROFILE: folder },
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   try {
@@ -41,15 +41,7 @@ async function withRegistry(use) {
       if (tries === 150 || server.exitCode !== null) throw new Error('Verdaccio did not start.');
       await sleep(200);
     }
-    use({
-      npm_config_userconfig: path.join(folder, 'npmrc'),
-      npm_config_cache: path.join(folder, 'cache'),
-      npm_config_noproxy: '127.0.0.1',
-      npm_config_audit: 'false',
-      npm_config_update_notifier: 'false',
-      XDG_CACHE_HOME: folder,
-      XDG_DATA_HOME: folder,
-    });
+    use(address);
   } finally {
     server.kill();
   }

@@ -7,27 +7,58 @@ const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { currentPlatform, packageName } = require('../../js/platforms');
 const { packLocal } = require('../pack');
-const { ROOT, capture, installDependencies, npm } = require('../shell');
-const { checkConsumer, emptyProject, environmentWithoutRust } = require('./consumer');
+const { ROOT, installDependencies, npm } = require('../shell');
+const { checkConsumer, emptyProject } = require('./consumer');
+const { MANAGERS, freshEnvironment } = require('./managers');
+const { checkPlugAndPlay } = require('./plug-and-play');
 const { withRegistry } = require('./registry');
 
 const NAME = 'blast-radius-native';
 
 /**
  * @param {string} label
- * @param {(options: { cwd: string, stdio: 'pipe' }) => unknown} install
+ * @param {import('./managers').Manager} manager
+ * @param {string} registry
+ * @param {(cwd: string) => string[]} prepare Readies the project, and returns what to add to it.
  */
-function prove(label, install) {
-  const project = emptyProject();
-  install({ cwd: project, stdio: 'pipe' });
-  checkConsumer(project);
-  console.log(`ok: ${label}`);
+function prove(label, manager, registry, prepare) {
+  const cwd = emptyProject();
+  let env = freshEnvironment(registry, manager.settings);
+  /** @param {string[]} args */
+  const run = (args) => manager.run(args, { cwd, env, stdio: 'pipe' });
+  run(['add', ...prepare(cwd)]);
+  // Only the manifest and the lock file stay, as in a fresh clone on another machine.
+  for (const name of fs.readdirSync(cwd).filter((name) => !/^package\.json$|lock/.test(name))) {
+    fs.rmSync(path.join(cwd, name), { recursive: true });
+  }
+  env = freshEnvironment(registry, manager.settings);
+  run(manager.reinstall);
+  if (manager.isPlugAndPlay) checkPlugAndPlay(cwd, run);
+  else checkConsumer(cwd);
+  console.log(`ok: ${manager.name}, ${label}, then ${manager.reinstall.join(' ')}`);
 }
 
-/** @param {string} tarball The main package. */
-function checkWithoutBinary(tarball) {
+/**
+ * The recipe in docs/install.md. Without it, Yarn asks the registry for the platform package.
+ * @param {string} project
+ * @param {string[]} tarballs
+ */
+function pointYarnAt(project, tarballs) {
+  // With absolute paths, Yarn 1 refuses its own lock file.
+  const [binaries, main] = tarballs.map((tarball) => path.relative(project, tarball));
+  const file = path.join(project, 'package.json');
+  const resolutions = { [packageName(currentPlatform())]: `file:${binaries}` };
+  fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, 'utf8')), resolutions }));
+  return [`${NAME}@file:${main}`];
+}
+
+/**
+ * @param {string} tarball The main package.
+ * @param {string} registry
+ */
+function checkWithoutBinary(tarball, registry) {
   const cwd = emptyProject();
-  npm(['install', '--offline', '--omit=optional', tarball], { cwd, stdio: 'pipe' });
+  npm(['install', '--offline', '--omit=optional', tarball], { cwd, env: freshEnvironment(registry), stdio: 'pipe' });
   const installed = path.join(cwd, 'node_modules', NAME);
   assert.deepEqual(
     fs.readdirSync(installed, { recursive: true }).filter((file) => String(file).endsWith('.node')),
@@ -41,25 +72,34 @@ function checkWithoutBinary(tarball) {
 
 async function fromPackages() {
   const tarballs = packLocal();
-  const env = environmentWithoutRust();
-  prove('the two tarballs', (options) =>
-    npm(['install', '--offline', '--ignore-scripts', ...tarballs], { ...options, env }),
-  );
-  checkWithoutBinary(tarballs[1]);
-
   installDependencies(__dirname);
-  await withRegistry((settings) => {
-    Object.assign(env, settings);
-    for (const tarball of tarballs)
-      npm(['publish', tarball, '--tag', 'latest'], { cwd: emptyProject(), env, stdio: 'pipe' });
-    prove('npm, from a registry', (options) => npm(['install', NAME], { ...options, env }));
-    const pnpm = path.join(__dirname, 'node_modules/pnpm/bin/pnpm.cjs');
-    prove('pnpm, from a registry', (options) => capture(process.execPath, [pnpm, 'add', NAME], { ...options, env }));
+  await withRegistry((registry) => {
+    // The registry is still empty, so nothing can come from it.
+    for (const manager of MANAGERS) {
+      prove('from the tarballs', manager, registry, (cwd) =>
+        manager.needsResolution ? pointYarnAt(cwd, tarballs) : tarballs,
+      );
+    }
+    checkWithoutBinary(tarballs[1], registry);
+
+    for (const tarball of tarballs) {
+      npm(['publish', tarball, '--tag', 'latest'], {
+        cwd: emptyProject(),
+        env: freshEnvironment(registry),
+        stdio: 'pipe',
+      });
+    }
+    for (const manager of MANAGERS.filter(({ isMain }) => isMain))
+      prove('from a registry', manager, registry, () => [NAME]);
   });
 }
 
-if (process.argv[2] === 'git') {
-  prove('the last commit, built from source', (options) => npm(['install', `git+${pathToFileURL(ROOT)}`], options));
-} else {
-  fromPackages();
+function fromGit() {
+  const cwd = emptyProject();
+  npm(['install', '--allow-git=root', `git+${pathToFileURL(ROOT)}`], { cwd, stdio: 'pipe' });
+  checkConsumer(cwd);
+  console.log('ok: the last commit, built from source');
 }
+
+if (process.argv[2] === 'git') fromGit();
+else fromPackages();
