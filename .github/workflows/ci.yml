@@ -17,8 +17,8 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
       - run: .ci/run
@@ -37,8 +37,8 @@ jobs:
           - { platform: darwin-arm64, runner: macos-15 }
           - { platform: win32-x64-msvc, runner: windows-2022 }
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
       - name: Build against glibc 2.17
@@ -53,11 +53,11 @@ jobs:
         if: matrix.host.alpine
         run: >-
           docker run --rm -v "$PWD:/project" -w /project -e RUSTFLAGS='-C target-feature=-crt-static' rust:alpine
-          sh -c 'apk add build-base git nodejs npm && npm run build && cargo test --locked'
+          sh -c 'apk add build-base git nodejs npm && npm run build -- --profile release && cargo test --locked'
       - name: Build
         if: ${{ !matrix.host.zig && !matrix.host.alpine }}
-        run: npm run build && cargo test --locked
-      - uses: actions/upload-artifact@v4
+        run: npm run build -- --profile release && cargo test --locked
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.host.platform }}
           path: '*.node'
@@ -73,11 +73,11 @@ jobs:
         host: *platforms
         node: [20, 22, 24]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: ${{ matrix.node }}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: ${{ matrix.host.platform }}
       - name: Test
@@ -93,22 +93,26 @@ jobs:
     if: startsWith(github.ref, 'refs/tags/v')
     needs: [check, test]
     runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      id-token: write # npm's trusted publishing and provenance
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
         with:
-          node-version: 24
-      - uses: actions/download-artifact@v4
+          persist-credentials: false
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24 # Trusted publishing needs npm 11.5.1 or later.
+          package-manager-cache: false # A job that can publish restores nothing that another run wrote.
+      - uses: actions/download-artifact@v8
         with:
           path: target/release-binaries
           merge-multiple: true
       - name: Check that the tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - name: Publish the platform packages, then the main one
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          # npm refuses to publish a prerelease without a tag of its own.
+          if [[ $GITHUB_REF_NAME == *-* ]]; then tag=next; else tag=latest; fi
           tarballs=$(node scripts/pack.js target/release-binaries)
-          for tarball in $tarballs; do npm publish "./$tarball"; done
+          for tarball in $tarballs; do npm publish "./$tarball" --provenance --access public --tag "$tag"; done
