@@ -23,7 +23,7 @@ function unpack(tarball) {
 
 test.each(platforms)('a local pack for %s names no other platform', (platform) => {
   const manifest = localManifest(platform);
-  expect(manifest.optionalDependencies).toEqual({ [packageName(platform)]: version });
+  expect(manifest.peerDependenciesMeta[packageName(platform)]).toEqual({ optional: true });
   expect(new Set(JSON.stringify(manifest).match(/blast-radius-native-[\w-]+/g))).toEqual(
     new Set([packageName(platform)]),
   );
@@ -47,6 +47,5 @@ unixTest('a release names every platform, and each manifest names the repository
   }
   const main = manifests.at(-1);
   expect(main.optionalDependencies).toEqual(Object.fromEntries(platforms.map((name) => [packageName(name), version])));
-  expect(main).not.toHaveProperty('bundledDependencies');
   expect(Object.keys(packages.at(-1)).filter((file) => file.endsWith('.node'))).toEqual([]);
 });

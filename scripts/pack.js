@@ -16,35 +16,40 @@ function repository() {
 }
 
 /**
- * The checkout's manifest builds from source, for installs from git. The packed one does not,
- * and lists the platform packages, which would break `npm ci` in the checkout until they exist.
- * @param {string[]} platforms Only those packed with it: anyone could register the name of another.
+ * The checkout's manifest builds from source, for installs from git. The packed one does not, and
+ * names only the platforms packed with it: anyone could register the name of another.
  */
-function mainManifest(platforms) {
+function mainManifest() {
   return {
     ...manifest,
     files: manifest.files.filter((pattern) => pattern !== '*.node'),
-    optionalDependencies: Object.fromEntries(platforms.map((platform) => [packageName(platform), manifest.version])),
-    // Yarn's Plug'n'Play would keep the files in a zip, where pwsh cannot read our script.
+    // Yarn's Plug'n'Play would keep the files in a zip, where neither pwsh nor `vendor` can read them.
     preferUnplugged: true,
     scripts: undefined,
     devDependencies: undefined,
-    napi: undefined,
   };
 }
 
 /**
- * The main manifest for installing beside the platform's tarball, whose name no registry knows.
+ * For a registry, from which the package manager takes the platform that fits.
+ * @param {string[]} platforms
+ */
+function releaseManifest(platforms) {
+  const optional = platforms.map((platform) => [packageName(platform), manifest.version]);
+  return { ...mainManifest(), optionalDependencies: Object.fromEntries(optional) };
+}
+
+/**
+ * For installing beside the platform's tarball. pnpm and Yarn would ask the registry for a
+ * dependency even when the project has it, but not for an optional peer.
  * @param {string} platform
  */
 function localManifest(platform) {
+  const name = packageName(platform);
   return {
-    ...mainManifest([platform]),
-    // pnpm asks the registry for a dependency even when the project has it, unless it is listed as
-    // bundled. pnpm prefers the first spelling. npm prefers the second and publishes only that,
-    // so these tarballs still bring in the binary when they are served from a private registry.
-    bundledDependencies: [packageName(platform)],
-    bundleDependencies: [],
+    ...mainManifest(),
+    peerDependencies: { ...manifest.peerDependencies, [name]: manifest.version },
+    peerDependenciesMeta: { ...manifest.peerDependenciesMeta, [name]: { optional: true } },
   };
 }
 
@@ -100,9 +105,8 @@ function packLocal() {
 }
 
 /** @param {string} binaries The folder that holds the binaries of every platform. */
-function packRelease(binaries, destination = DIST) {
-  const platforms = Object.keys(PLATFORMS);
-  return pack(mainManifest(platforms), platforms, binaries, destination);
+function packRelease(binaries, destination = DIST, platforms = Object.keys(PLATFORMS)) {
+  return pack(releaseManifest(platforms), platforms, binaries, destination);
 }
 
 if (require.main === module) {

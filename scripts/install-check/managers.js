@@ -13,7 +13,7 @@ const { environmentWithoutRust } = require('./consumer');
  * @property {NodeJS.ProcessEnv} [settings]
  * @property {boolean} [isMain] Also checked from a registry. The others are not, to save time.
  * @property {boolean} [isPlugAndPlay]
- * @property {boolean} [needsResolution] Must be told where the platform's tarball is.
+ * @property {boolean} [needsRelativePaths]
  */
 
 /**
@@ -27,7 +27,6 @@ const frozen = ['install', '--frozen-lockfile'];
 const yarn = {
   run: script('@yarnpkg/cli-dist/bin/yarn.js'),
   reinstall: ['install', '--immutable'],
-  needsResolution: true,
 };
 
 /** @type {Manager[]} */
@@ -48,7 +47,7 @@ const MANAGERS = [
     name: 'Yarn 1',
     run: script('yarn/bin/yarn.js'),
     reinstall: frozen,
-    needsResolution: true,
+    needsRelativePaths: true,
     settings: { YARN_DISABLE_SELF_UPDATE_CHECK: 'true' },
   },
 ];

@@ -6,8 +6,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { currentPlatform, packageName } = require('../../js/platforms');
-const { packLocal } = require('../pack');
-const { ROOT, installDependencies, npm } = require('../shell');
+const { packLocal, packRelease } = require('../pack');
+const { ROOT, installDependencies, npm, scratchFolder } = require('../shell');
 const { checkConsumer, emptyProject } = require('./consumer');
 const { MANAGERS, freshEnvironment } = require('./managers');
 const { checkPlugAndPlay } = require('./plug-and-play');
@@ -39,18 +39,11 @@ function prove(label, manager, registry, prepare) {
 }
 
 /**
- * The recipe in docs/install.md. Without it, Yarn asks the registry for the platform package.
+ * As docs/install.md has it: with absolute paths, Yarn 1 refuses its own lock file.
  * @param {string} project
  * @param {string[]} tarballs
  */
-function pointYarnAt(project, tarballs) {
-  // With absolute paths, Yarn 1 refuses its own lock file.
-  const [binaries, main] = tarballs.map((tarball) => path.relative(project, tarball));
-  const file = path.join(project, 'package.json');
-  const resolutions = { [packageName(currentPlatform())]: `file:${binaries}` };
-  fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, 'utf8')), resolutions }));
-  return [`${NAME}@file:${main}`];
-}
+const seenFrom = (project, tarballs) => tarballs.map((tarball) => path.relative(project, tarball));
 
 /**
  * @param {string} tarball The main package.
@@ -77,12 +70,12 @@ async function fromPackages() {
     // The registry is still empty, so nothing can come from it.
     for (const manager of MANAGERS) {
       prove('from the tarballs', manager, registry, (cwd) =>
-        manager.needsResolution ? pointYarnAt(cwd, tarballs) : tarballs,
+        manager.needsRelativePaths ? seenFrom(cwd, tarballs) : tarballs,
       );
     }
     checkWithoutBinary(tarballs[1], registry);
 
-    for (const tarball of tarballs) {
+    for (const tarball of packRelease(ROOT, scratchFolder('release'), [currentPlatform()])) {
       npm(['publish', tarball, '--tag', 'latest'], {
         cwd: emptyProject(),
         env: freshEnvironment(registry),
