@@ -263,11 +263,19 @@ fn as_glob(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::plan::Evidence;
     use crate::test_support::seeded;
     use proptest::prelude::*;
 
     fn matches(entry: &str, path: &str) -> bool {
-        let entries = [Entry { path: entry.to_owned(), line: 1, absolute: false }];
+        let entries = [Entry {
+            path: entry.to_owned(),
+            document: 0,
+            line: 1,
+            absolute: false,
+            evidence: Evidence::Listed,
+            details: Default::default(),
+        }];
         Matcher::new(&entries, None).entry_for(path, false).unwrap().is_some()
     }
 

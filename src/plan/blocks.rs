@@ -3,6 +3,7 @@
 //! Blocks keep their source text, because inline markdown destroys paths: it reads `__init__.py`
 //! as bold and drops backslashes.
 
+use super::tags::{Tagged, Tags};
 use crate::syntax::front_matter;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
@@ -23,6 +24,10 @@ pub enum Kind {
     },
     /// Includes the opening line.
     Fence,
+    /// The content of a `<files>` tag.
+    FileTag,
+    /// The content of a tag that holds what to read or run.
+    Aside,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +50,7 @@ enum Mark {
 
 pub struct Document<'a> {
     text: &'a str,
+    pub front_matter: &'a str,
     line_starts: Vec<u32>,
     marks: Vec<Mark>,
 }
@@ -55,7 +61,7 @@ impl<'a> Document<'a> {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
         let line_starts: Vec<u32> = std::iter::once(0).chain(breaks).collect();
         let marks = vec![Mark::Text; line_starts.len()];
-        let mut document = Self { text, line_starts, marks };
+        let mut document = Self { text, front_matter: "", line_starts, marks };
         document.mark_lines();
         document
     }
@@ -81,7 +87,9 @@ impl<'a> Document<'a> {
     }
 
     fn mark_lines(&mut self) {
-        let body = front_matter::locate(self.text).map_or(0, |body| body.end);
+        let yaml = front_matter::locate(self.text);
+        self.front_matter = yaml.clone().map_or("", |yaml| &self.text[yaml]);
+        let body = yaml.or_else(|| front_matter::locate_toml(self.text)).map_or(0, |body| body.end);
         if body > 0 {
             let lines = self.lines_of(&(0..body));
             self.marks[lines].fill(Mark::Hidden);
@@ -118,9 +126,24 @@ impl<'a> Document<'a> {
 
     pub fn blocks(&self) -> Vec<Block<'a>> {
         let mut blocks: Vec<Block<'a>> = Vec::new();
-        let mut after_gap = true;
+        let (mut after_gap, mut tags) = (true, Tags::new(self.text));
         for (line, &mark) in self.text.split('\n').zip(&self.marks) {
             let text = line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end();
+            let mut text = text;
+            if !matches!(mark, Mark::Fenced | Mark::Hidden) {
+                match tags.read(text) {
+                    Tagged::Plain => {}
+                    Tagged::Covered => continue,
+                    Tagged::Content(block) => {
+                        blocks.push(block);
+                        after_gap = true;
+                        continue;
+                    }
+                    Tagged::Rest(rest) => (text, after_gap) = (rest, true),
+                }
+            } else if tags.covers(text) {
+                continue;
+            }
             let previous = if after_gap { None } else { blocks.last_mut() };
             after_gap = false;
             let (kind, text) = match (mark, previous) {
@@ -148,7 +171,8 @@ impl<'a> Document<'a> {
                 }
                 (_, previous) => loose_line(text, previous.map(|block| block.kind)),
             };
-            blocks.push(Block { kind, text });
+            let is_step = tags.is_in_action(text) && kind == (Kind::Line { wrapped: false });
+            blocks.push(Block { kind: if is_step { Kind::Item { depth: 1 } } else { kind }, text });
         }
         blocks
     }

@@ -2,7 +2,7 @@
 //! under a level 2 or 3 heading that contains "Directly Affected Files".
 
 use super::blocks::Document;
-use super::findings::{Evidence, Findings};
+use super::findings::{Context, Evidence, Findings};
 use super::path::{self, Setting};
 use super::tokens::{Kind, Token, tokenize};
 use super::vocabulary::Words;
@@ -13,7 +13,7 @@ pub fn read<'a>(document: &Document<'a>, findings: &mut Findings<'_, 'a>) {
         let hashes = line.bytes().take_while(|&byte| byte == b'#').count();
         if (1..=3).contains(&hashes) && line[hashes..].starts_with(char::is_whitespace) {
             is_inside = hashes > 1 && Words::of([line]).has(&["directly affected files"]);
-        } else if let Some(span) = is_inside.then(|| first_cell(line)).flatten() {
+        } else if is_inside && let Some(span) = first_cell(line) {
             let mut tokens = tokenize(span);
             tokens.retain(|token| token.path.is_some() && !token.in_parentheses);
             if tokens.is_empty() {
@@ -21,6 +21,7 @@ pub fn read<'a>(document: &Document<'a>, findings: &mut Findings<'_, 'a>) {
                 let path = Some(path::plain(text, Setting::Code));
                 tokens.push(Token { text, kind: Kind::Code, path, in_parentheses: false, bold: false });
             }
+            findings.enter(Context { text: line, ..Context::default() });
             findings.add(&tokens, Evidence::Listed);
         }
     }

@@ -1,21 +1,34 @@
 //! Markdown in, listed paths out. Pure: knows nothing of git, disks or Node.
 //!
-//! `blocks` cuts the document into headings, lines, items, rows and fences. `section` decides
-//! what each part is about, and `sentence`, `table` and `tree` pick the paths from it. Every word
-//! that steers them is in `vocabulary`.
+//! `foreign` puts other languages into English, and `blocks` cuts the document into headings, lines,
+//! items, rows and fences. `section` decides what each part is about, and `pick`, `table` and `tree`
+//! take the paths from it. Every English word that steers them is in `vocabulary`.
 
 mod blocks;
 mod braces;
+mod details;
+mod fences;
 mod findings;
+mod foreign;
+mod front;
 mod legacy;
 mod path;
+mod pick;
 mod reader;
+mod scope;
 mod section;
 mod sentence;
 mod table;
+mod tags;
+mod task;
 mod tokens;
 mod tree;
 mod vocabulary;
+
+pub use details::Details;
+pub use fences::Unclosed;
+pub use findings::{Evidence, weigh};
+pub use foreign::is_unspaced;
 
 #[cfg(test)]
 mod tests;
@@ -23,18 +36,26 @@ mod tests;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// A larger document yields no paths.
 pub const MAX_DOCUMENT_BYTES: usize = 16 * 1024 * 1024;
+
+const MAX_QUOTED_CHARS: usize = 160;
 
 /// A file, directory or glob that the document plans to change.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
     /// With forward slashes, and without a leading `./` or `/`.
     pub path: String,
+    /// Among the documents of a plan that has several.
+    pub document: usize,
     pub line: u32,
     /// Written from a root, so it may be a place on disk rather than in the repository.
     pub absolute: bool,
+    pub evidence: Evidence,
+    /// Complete only from [`explain`].
+    pub details: Details,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -76,6 +97,18 @@ pub struct Plan {
     pub skipped: Vec<Skipped>,
     /// False when the entries were inferred from tasks and prose rather than read from a list.
     pub has_direct_section: bool,
+    pub tasks: Tasks,
+    pub unclosed: Vec<Unclosed>,
+    /// The lines that name what is out of scope or must not be touched. Complete only from [`explain`].
+    pub ruled_out: Vec<Range<u32>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tasks {
+    /// Without the optional ones.
+    pub open: u32,
+    /// Without those of a planner's own checklist.
+    pub ticked: u32,
 }
 
 /// Reads the listed paths. `skipped` holds only the unreadable rows.
@@ -83,7 +116,7 @@ pub fn read(markdown: &str) -> Plan {
     read_with(markdown, false)
 }
 
-/// Like [`read`], and also records every path that was passed over.
+/// Like [`read`], and also records details and every path that was passed over.
 pub fn explain(markdown: &str) -> Plan {
     read_with(markdown, true)
 }
@@ -93,13 +126,22 @@ fn read_with(markdown: &str, explain: bool) -> Plan {
         return Plan::default();
     }
     let text = with_line_feeds(markdown.trim_start_matches('\u{feff}'));
-    let document = blocks::Document::parse(&text);
+    let english = foreign::to_english(&text);
+    let (mended, unclosed) = fences::mend(&english);
+    let document = blocks::Document::parse(&mended);
     let mut findings = findings::Findings::new(&document, explain);
+    front::read(document.front_matter, &mut findings);
     legacy::read(&document, &mut findings);
     reader::read(&document, &mut findings);
-    findings.into_plan()
+    let mut plan = Plan { unclosed, ..findings.into_plan() };
+    let mut lines = text.split('\n').zip(1..);
+    for row in plan.skipped.iter_mut().filter(|skipped| skipped.reason == SkipReason::Unreadable) {
+        let written = lines.find(|&(_, number)| number == row.line).map_or("", |(line, _)| line.trim());
+        row.text = written.chars().take(MAX_QUOTED_CHARS).collect();
+    }
+    plan
 }
 
-fn with_line_feeds(text: &str) -> Cow<'_, str> {
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }

@@ -42,6 +42,11 @@ pub fn relative(mut path: &str) -> &str {
     while let Some(rest) = ["./", "/", "@/", ".../", "…/"].iter().find_map(|start| path.strip_prefix(start)) {
         path = rest;
     }
+    // Agents mention a file as `@src/a.js`. A package's scope has no such name.
+    let mentioned = path.strip_prefix('@').filter(|rest| {
+        rest.split_once('/').is_some_and(|(first, _)| first.starts_with('.') || SOURCE_FOLDERS.contains(&first))
+    });
+    path = mentioned.unwrap_or(path);
     path
 }
 
@@ -79,7 +84,7 @@ fn without_location(word: &str) -> &str {
 fn is_path(path: &str, setting: Setting) -> bool {
     let rest = relative(&path[drive_length(path)..]);
     let is_foreign = |c: char| c.is_control() || "=;|:".contains(c) || (c == '?' && setting != Setting::Slot);
-    if !rest.contains(char::is_alphanumeric) || rest.contains(is_foreign) || rest.starts_with(['~', '%', '!']) {
+    if !rest.contains(char::is_alphanumeric) || rest.contains(is_foreign) || rest.starts_with(['~', '%', '!', '^']) {
         return false;
     }
     if rest.starts_with("--") || rest.contains("()") || rest.contains("('") || rest.contains("(\"") {
@@ -118,7 +123,12 @@ fn is_file_name(name: &str, setting: Setting) -> bool {
     }
     match name.rsplit_once('.') {
         // `.gitignore` is a file, `.md` a kind of file and `.NET` neither.
-        Some(("", rest)) => !is_known(rest) && rest.len() > 2 && rest.starts_with(char::is_lowercase),
+        Some(("", rest)) => {
+            !is_known(rest)
+                && !matches!(rest, "exe" | "dll" | "zip" | "jar" | "deb" | "dmg" | "app")
+                && rest.len() > 2
+                && rest.starts_with(char::is_lowercase)
+        }
         Some((stem, _)) if stem.starts_with('.') => !matches!(stem, ".test" | ".spec" | ".d" | "."),
         Some((stem, "js")) if setting != Setting::Code && PRODUCTS.contains(&stem) => false,
         Some((_, ending)) => is_known(ending) || ending.trim_matches(['{', '}']).split(',').all(is_known),

@@ -66,6 +66,24 @@ pub fn label_role(tokens: &[Token], section: Role) -> Option<Role> {
     }
 }
 
+/// Whether a heading speaks of files by itself, and not through the section around it.
+pub fn claims_files(tokens: &[Token]) -> bool {
+    matches!(claim(tokens, Role::Neutral), Claim::Direct | Claim::BareDirect | Claim::Modules)
+}
+
+/// Whether a heading, label or row says that what it names is no part of the work.
+pub fn rules_out(text: &Words) -> bool {
+    text.has(words::RULED_OUT)
+}
+
+/// "Do not modify `a.js`", with or without a label before it.
+pub fn forbids(tokens: &[Token], value: &[Token]) -> bool {
+    let opens = |tokens: &[Token]| {
+        prose(tokens.iter().take(4).take_while(|token| token.path.is_none())).starts_with(words::FORBIDDING)
+    };
+    opens(tokens) || opens(value)
+}
+
 /// In a sentence only the clause that introduces the list counts.
 fn denies_change(tokens: &[Token]) -> bool {
     let clause = tokens.rsplit(|token| matches!(token.kind, Kind::Break | Kind::Join)).next().unwrap_or(tokens);
@@ -77,7 +95,10 @@ fn claim(tokens: &[Token], within: Role) -> Claim {
     let is_numbering = |token: &&Token| !token.text.contains(char::is_alphabetic);
     let main = prose(tokens.iter().filter(|token| !token.in_parentheses).skip_while(is_numbering));
     let aside = prose(tokens.iter().filter(|token| token.in_parentheses));
-    if is_work_item(&main) {
+    // "Filter excluded entities" is an instruction, whatever its other words.
+    let is_numbered = tokens.first().is_some_and(|first| first.text.starts_with(char::is_numeric));
+    let is_step = is_numbered && main.count() > 3 && main.find(words::NOT_DIRECT_IN_A_NAME).is_some_and(|at| at > 0);
+    if is_work_item(&main) || (is_step && !main.has(words::THINGS)) {
         let lists_files = main.has(&["files"]) && claim_of(&main) == Claim::Direct;
         return if lists_files { Claim::Direct } else { Claim::Nothing };
     }
@@ -85,10 +106,9 @@ fn claim(tokens: &[Token], within: Role) -> Claim {
         (Claim::Direct, Claim::NotDirect) if aside.is(words::NOT_DIRECT) || aside.is(words::NO_CHANGE) => {
             Claim::NotDirect
         }
+        // "Order processing" and "Risk score" name a feature.
         (Claim::OtherTopic, Claim::Nothing | Claim::BareDirect | Claim::Direct)
-            if within == Role::Direct
-                && !main.is(words::CITATION)
-                && !main.has_before(words::OTHER_TOPIC, words::TOPIC_ENDING) =>
+            if !main.is(words::CITATION) && !is_topic(&main, within) =>
         {
             Claim::Nothing
         }
@@ -96,16 +116,23 @@ fn claim(tokens: &[Token], within: Role) -> Claim {
             Claim::LaterTier
         }
         (decided @ (Claim::Direct | Claim::NotDirect | Claim::OtherTopic), _) => decided,
-        (_, Claim::NotDirect) => Claim::NotDirect,
+        (_, Claim::NotDirect) if aside.has(words::RULED_OUT) || !aside.has(words::NOT_DIRECT_IN_A_NAME) => {
+            Claim::NotDirect
+        }
         _ if aside.starts_with(words::ASIDE_TOPIC) => Claim::OtherTopic,
         (Claim::Nothing | Claim::Impact, Claim::Direct) => Claim::BareDirect,
         (weak, _) => weak,
     }
 }
 
+fn is_topic(heading: &Words, within: Role) -> bool {
+    let may_be_in_a_name = within == Role::Direct || !heading.has(words::ALWAYS_TOPIC);
+    !may_be_in_a_name || heading.has_before(words::OTHER_TOPIC, words::TOPIC_ENDING)
+}
+
 fn claim_of(text: &Words) -> Claim {
     let covers_both = text.has(&["direct and", "directly and", "and direct"]);
-    if text.has(words::NOT_DIRECT) && !covers_both {
+    if (text.has(words::NOT_DIRECT) && !covers_both) || text.is(words::KEPT) {
         return Claim::NotDirect;
     }
     let things_changed = || Some(text.find(words::THINGS)?.min(text.find(words::CHANGED)?));

@@ -116,30 +116,68 @@ fn opening_words(tokens: &[Token]) -> Words {
     prose(without_ornaments(tokens).iter().take(2).take_while(|token| token.is_prose()))
 }
 
-/// The paths that an instruction acts on: "Create `a.js`", "Add a flag to `b.js`".
+/// The paths that an instruction acts on. Where no word points at one, as in "Add a `CHANGELOG.md`
+/// entry" or in another language, those are all the files that it does not cite.
 pub fn acted_on<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
-    let mut paths = Vec::new();
+    let (governed, others) = sort_paths(tokens);
+    if governed.iter().any(|token| is_file(token)) { governed } else { [governed, others].concat() }
+}
+
+/// The paths that a verb or a preposition points at: "Create `a.js`", "Add a flag to `b.js`".
+pub fn governed<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t Token<'a>> {
+    sort_paths(tokens).0
+}
+
+fn is_file(token: &Token) -> bool {
+    token.path.as_deref().is_some_and(|path| !super::pick::is_folder(path))
+}
+
+/// The governed paths, and the other files that are neither a model nor a source.
+fn sort_paths<'t, 'a>(tokens: &'t [Token<'a>]) -> (Vec<&'t Token<'a>>, Vec<&'t Token<'a>>) {
+    let (mut governed, mut others) = (Vec::new(), Vec::new());
     let mut rest = tokens;
-    let (mut is_governed, mut is_model) = (false, false);
+    let (mut is_governed, mut is_model, mut is_source, mut removes) = (false, false, false, false);
     while let Some(token) = rest.first() {
-        if token.path.is_some() && !is_model && (is_governed || (token.in_parentheses && paths.is_empty())) {
+        if token.path.is_some() && !is_model {
             let found = run(rest);
-            paths.extend(found.paths);
+            let is_cited = found.rest.first().is_some_and(|next| next.words().is(words::MODEL_AFTER));
+            if !is_cited && (is_governed || (token.in_parentheses && governed.is_empty())) {
+                governed.extend(found.paths);
+            } else if !is_cited && !is_source && !token.in_parentheses {
+                others.extend(found.paths.into_iter().filter(|token| is_file(token)));
+            }
             (rest, is_governed) = (found.rest, false);
             continue;
         }
         let word = token.words();
         if token.kind == Kind::Break || word.is(words::CHANGE_VERB) {
-            is_model = false;
+            (is_model, removes) = (false, word.is(words::DELETES));
         }
         is_model |= word.is(words::MODEL_WORD);
+        is_source = word.is(words::SOURCE_WORD) || (is_source && word.is(words::FILLER));
         is_governed = word.is(words::CHANGE_VERB)
             || word.is(words::PLACE_WORD)
+            || (removes && word.is(&["from"]))
             || token.kind == Kind::Colon
             || (is_governed && word.is(words::FILLER));
         rest = &rest[1..];
     }
-    paths
+    (governed, others)
+}
+
+/// A line such as "**`a.js`**" or "`a.js` (new):", which is a heading in all but name.
+pub fn is_only_paths(tokens: &[Token]) -> bool {
+    let run = run(tokens);
+    let is_title =
+        tokens.first().is_some_and(|first| first.bold) || tokens.last().is_some_and(|last| last.kind == Kind::Colon);
+    is_title && !run.paths.is_empty() && run.rest.iter().all(|token| token.in_parentheses || token.kind == Kind::Colon)
+}
+
+/// Whether a line has none of the marks that a path or a label needs.
+pub fn is_plain(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_inner_dot = |pair: &[u8]| pair[0] == b'.' && pair[1] != b' ';
+    !bytes.iter().any(|byte| b"/\\:*`".contains(byte)) && !bytes.windows(2).any(is_inner_dot) && !text.contains("file")
 }
 
 /// Whether a description opens with a change: "`a.js` - add the flag", "`b.js` (new)".

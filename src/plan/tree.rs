@@ -1,7 +1,7 @@
 //! Directory trees drawn inside a code fence.
 
 use super::path::{self, Setting};
-use super::tokens::{Kind, Token};
+use super::tokens::{Kind, Token, tokenize};
 use super::vocabulary::{self as words, Words};
 
 const MAX_DEPTH: usize = 32;
@@ -15,8 +15,9 @@ pub struct Tree<'a> {
     pub is_nested: bool,
 }
 
-/// `None` when the fence holds something else, such as code or a call graph.
-pub fn read(fence: &str) -> Option<Tree<'_>> {
+/// `None` when the fence holds something else, such as code or a call graph. `within` is the folder
+/// that the text before it named.
+pub fn read<'a>(fence: &'a str, within: Option<&str>) -> Option<Tree<'a>> {
     let mut lines = fence.lines();
     let language = lines.next()?.trim_matches(['`', '~', ' ']);
     if !matches!(language, "" | "text" | "txt" | "plaintext" | "plain" | "tree" | "bash" | "sh") {
@@ -34,6 +35,7 @@ pub fn read(fence: &str) -> Option<Tree<'_>> {
         return None;
     }
     let mut tree = Tree { files: Vec::new(), is_marked: is_nested && nodes.iter().any(Node::changes), is_nested };
+    let root = root_of(&nodes, within);
     let mut folders: Vec<&Node> = Vec::new();
     let mut strangers = 0;
     for (index, node) in nodes.iter().enumerate() {
@@ -46,14 +48,19 @@ pub fn read(fence: &str) -> Option<Tree<'_>> {
 
             continue;
         }
-        let names = folders.iter().map(|folder| folder.name.trim_end_matches('/')).chain([node.name]);
-        let Some(path) = path::recognise(&names.collect::<Vec<_>>().join("/"), Setting::Prose) else {
+        let mut names: Vec<&str> = folders.iter().map(|folder| folder.name.trim_end_matches('/')).collect();
+        if let Some((top, root)) = names.first_mut().zip(root) {
+            *top = root;
+        }
+        names.push(node.name);
+        let Some(path) = path::recognise(&names.join("/"), Setting::Prose) else {
             strangers += 1;
             continue;
         };
-        let counts = match tree.is_marked {
-            true => node.changes() || (!node.stays() && folders.iter().any(|folder| folder.is_new())),
-            false => !node.stays() && !path::is_directory(&path),
+        let counts = if tree.is_marked {
+            node.changes() || (!node.stays() && folders.iter().any(|folder| folder.is_new()))
+        } else {
+            !node.stays() && !path::is_directory(&path)
         };
         if counts {
             tree.files.push(Token {
@@ -68,6 +75,48 @@ pub fn read(fence: &str) -> Option<Tree<'_>> {
     (strangers * 4 <= nodes.len()).then_some(tree)
 }
 
+/// What to write for the one folder at the top of the tree, where that is not its name.
+fn root_of<'w>(nodes: &[Node], within: Option<&'w str>) -> Option<&'w str> {
+    let (top, beneath) = nodes.split_first()?;
+    let name = top.name.trim_end_matches('/');
+    if beneath.iter().any(|node| node.indent <= top.indent) {
+        return None;
+    }
+    if let Some(folder) = within.filter(|folder| folder.ends_with(&format!("/{name}"))) {
+        return Some(folder);
+    }
+    let level = beneath.iter().map(|node| node.indent).min()?;
+    let holds = |names: &[&str]| beneath.iter().any(|node| node.indent == level && names.contains(&node.name));
+    let is_project = !name.contains('/') && !words::PROJECT_PARTS.contains(&name);
+    (is_project && holds(words::ROOT_FILES) && holds(words::MANIFESTS)).then_some(".")
+}
+
+/// The files that a fence says it is about: `# src/a.py` on its first line, or a PRP's "CREATE src/a.py".
+pub fn instructions(fence: &str) -> Vec<Token<'_>> {
+    let mut files = Vec::new();
+    for (line, number) in fence.lines().map(str::trim).zip(0..).skip(1) {
+        let comment = ["# ", "// ", "-- "].iter().find_map(|mark| line.strip_prefix(mark)).filter(|_| number == 1);
+        let is_order = |word: &&str| {
+            word.bytes().all(|byte| byte.is_ascii_uppercase()) && Words::of([*word]).is(words::CHANGE_VERB)
+        };
+        let order = line.split(' ').take(3).find(is_order).and_then(|verb| line.split_once(verb)).map(|(_, rest)| rest);
+        let named = comment.or(order).and_then(|text| tokenize(text).into_iter().next());
+        files.extend(
+            named.filter(|token| {
+                token.path.as_deref().is_some_and(|path| path.contains('/') && !path::is_directory(path))
+            }),
+        );
+    }
+    files
+}
+
+/// The line of a fence that holds a slice of it.
+pub fn line_of<'a>(slice: &str, fence: &'a str) -> &'a str {
+    let at = slice.as_ptr() as usize - fence.as_ptr() as usize;
+    let start = fence[..at].rfind('\n').map_or(0, |feed| feed + 1);
+    fence[start..].split('\n').next().unwrap_or_default()
+}
+
 struct Node<'a> {
     indent: usize,
     name: &'a str,
@@ -77,7 +126,7 @@ struct Node<'a> {
 impl<'a> Node<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let text = line.trim_start_matches(|c: char| c.is_whitespace() || "│├└─┬|`+-\\".contains(c));
-        let (name, remark) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        let (name, remark) = text.split_at(text.find(|c: char| c.is_whitespace() || c == '#').unwrap_or(text.len()));
         let indent = line[..line.len() - text.len()].chars().count();
         let is_name = name == "." || (name.contains(char::is_alphanumeric) && !name.starts_with(['#', '(']));
         is_name.then_some(Self { indent, name, remark })
@@ -108,6 +157,10 @@ impl<'a> Node<'a> {
             "change*",
             "refactor*",
             "enhance*",
+            "fixed",
+            "move*",
+            "rename*",
+            "rewrit*",
         ];
         self.marks().has(MARKS) && !path::is_directory(self.name)
     }
@@ -117,6 +170,6 @@ impl<'a> Node<'a> {
     }
 
     fn stays(&self) -> bool {
-        self.marks().has(&["existing", "exists"]) || Words::of([self.remark]).has(words::NO_CHANGE)
+        self.marks().has(&["existing", "exists", "keep", "ok"]) || Words::of([self.remark]).has(words::NO_CHANGE)
     }
 }

@@ -18,7 +18,27 @@ mod phrases {
         "not chang*", "not touch*", "not directly", "not be", "not to", "not in scope", "not requir*", "not need*",
         "don t", "out of scope", "non goal*", "read only", "readonly", "reference only", "verify only",
         "side effect*", "downstream", "upstream", "ripple", "cascad*", "excluded", "exclusions", "to read",
-        "to reference", "for reference", "for context", "deferred",
+        "to reference", "for reference", "for context", "deferred", "to keep", "we re not", "not doing", "off limits",
+        "must not", "never modify", "forbidden", "not included", "outside scope",
+    ];
+    /// Those of them that a feature's name may have too.
+    pub const NOT_DIRECT_IN_A_NAME: Phrases = &["cascad*", "excluded", "downstream", "upstream", "ripple"];
+    /// As a whole heading or label, lists what stays as it is.
+    pub const KEPT: Phrases = &[
+        "keep", "kept", "keep as is", "keep files", "files kept", "preserve", "preserved", "retain", "retained",
+        "leave alone", "leave as is", "reuse", "reused",
+    ];
+    /// Says that what is named is no part of the work, rather than something that it relies on.
+    pub const RULED_OUT: Phrases = &[
+        "out of scope", "not in scope", "outside scope", "non goal*", "not affected", "unaffected", "not impacted",
+        "do not modify", "do not change", "do not touch", "do not edit", "don t", "must not", "not to", "not be",
+        "not touch*", "never modify", "off limits", "forbidden", "we re not", "not doing", "excluded", "exclusions",
+        "not included", "deferred",
+    ];
+    /// Opens a sentence that rules its files out.
+    pub const FORBIDDING: Phrases = &[
+        "do not modify", "do not change", "do not touch", "do not edit", "don t modify", "don t change", "don t touch",
+        "don t edit", "never modify", "never edit", "never touch", "must not", "out of scope",
     ];
 
     /// A subject other than the files to change.
@@ -31,15 +51,27 @@ mod phrases {
         "metadata",  "decision*", "compliance", "constitution*", "future", "prerequisite*",
         "reproduc*", "investigation", "inspected", "tech stack", "progress tracking", "research",
         "change log", "debug log", "open questions", "success criteria", "acceptance criteria", "reads",
+        "current codebase", "current architecture", "current structure", "path conventions", "discoveries",
     ];
 
-    /// May follow an [`OTHER_TOPIC`] word. Inside a direct section any other word makes it part of a
+    /// Those of them that no feature is named after.
+    pub const ALWAYS_TOPIC: Phrases = &[
+        "dependenc*", "dependent*", "depend", "depends", "depended", "coupling", "propagation", "callers", "used by",
+        "outward", "inward", "hotspot*", "entry point*", "recommendation*", "mitigation*", "cross validation",
+        "related", "see", "precedent", "based on", "alternative*", "rollback", "current", "constitution*", "future",
+        "prerequisite*", "reproduc*", "inspected", "tech stack", "progress tracking", "change log", "debug log",
+        "open questions", "success criteria", "acceptance criteria", "references", "path conventions", "risks",
+    ];
+    /// May follow an [`OTHER_TOPIC`] word. Any other word makes it part of a
     /// name: "Risk assessment" is a topic, and "Order service" is a group of files.
     pub const TOPIC_ENDING: Phrases = &[
         "analysis", "assessment", "matrix", "summary", "zone*", "gap*", "path*", "graph", "chain*", "level", "impact*",
         "file*", "module*", "source", "follows", "also", "implementation*", "for", "of", "in", "on", "to", "per", "and",
-        "by", "affected",
+        "by", "affected", "considerations", "register", "area*", "tracking", "check*", "step*", "plan", "strategy",
+        "log", "notes", "findings", "result*", "report", "target*", "context", "material*", "doc*", "usage", "code",
     ];
+    /// Its boxes are ticked as the work is done, not as it is planned.
+    pub const OUTCOME_CHECKLIST: Phrases = &["acceptance criteria", "success criteria", "verification", "definition of done"];
     /// Says how to go about the work. Its instructions count in a document that names no other file.
     pub const ADVICE: Phrases = &["order", "recommendation*", "entry point*", "acceptance criteria"];
     /// Another subject, when it opens a parenthesis: "Test Files (Coverage)", but not "New Files (Low Risk)".
@@ -82,12 +114,12 @@ mod phrases {
     ];
 
     /// A part whose fenced directory tree shows the planned files.
-    pub const LAYOUT: Phrases = &["source code", "structure", "layout", "source tree", "file tree", "organi*"];
+    pub const LAYOUT: Phrases = &["source code", "structure", "layout", "source tree", "file tree", "organi*", "codebase tree", "target architecture"];
 
     /// With a number, these open the title of a piece of work, whose words say nothing of its role.
     pub const WORK_ITEM: Phrases = &[
         "fr", "nfr", "req", "ac", "us", "bug", "gh", "task", "step", "phase", "story", "chunk", "wave", "fix",
-        "change", "feature", "part", "stage", "milestone", "t",
+        "change", "feature", "part", "stage", "milestone", "t", "layer", "slice", "unit", "track", "sprint", "pr",
     ];
 
     // Table columns.
@@ -129,7 +161,7 @@ mod phrases {
     // Sentences.
 
     pub const CHANGE_VERB: Phrases = &[
-        "add", "added", "adjust", "append", "build", "bump", "change", "changed", "configure", "convert", "create",
+        "add", "added", "adjust", "append", "build", "bump", "change", "changed", "configure", "convert", "create", "drop",
         "created", "define", "delete", "deleted", "deprecate", "document", "edit", "enhance", "export", "expose",
         "extend", "extract", "fix", "fixed", "generate", "implement", "implemented", "initialize", "insert",
         "integrate", "introduce", "migrate", "modify", "modified", "move", "moved", "new", "patch", "refactor",
@@ -139,8 +171,20 @@ mod phrases {
     /// Opens a task that looks at files and leaves them alone.
     pub const LOOK_VERB: Phrases = &[
         "run", "verify", "check", "read", "review", "confirm", "ensure", "validate", "inspect", "see", "follow*",
-        "execute", "open", "note", "no", "use", "uses", "commit", "test that", "expected",
+        "execute", "open", "note", "no", "use", "uses", "commit", "test that", "expected", "keep", "leave", "preserve",
+        "reuse", "mirror", "study", "source", "reference*", "validates", "requirements",
     ];
+    pub const CREATES: Phrases = &["create", "created", "new", "add", "added", "scaffold", "generate"];
+    pub const DELETES: Phrases = &["delete", "deleted", "remove", "removed", "drop", "strip"];
+    pub const RENAMES: Phrases = &["rename", "renamed", "move", "moved"];
+    pub const MODIFIES: Phrases = &[
+        "modif*", "update*", "edit", "edited", "extend*", "refactor*", "rewrite", "fix", "fixed", "to change", "enhance*",
+    ];
+    /// Before a path that is used rather than changed.
+    pub const SOURCE_WORD: Phrases =
+        &["from", "using", "use", "uses", "via", "against", "import*", "call*", "than", "with", "by", "of", "run*", "read*", "load*"];
+    /// Makes the path before it a model: "the `a.js` pattern".
+    pub const MODEL_AFTER: Phrases = &["pattern*", "style", "convention*", "see"];
     /// Before the place where something is changed.
     pub const PLACE_WORD: Phrases = &["in", "to", "at", "into", "under", "inside", "within"];
     /// Makes the next path a model or a source rather than a place to change.
@@ -162,6 +206,15 @@ mod phrases {
         "delete", "patch",
     ];
 
+    // Tags.
+
+    pub const FILE_TAGS: Phrases = &["files", "file", "files_modified", "files_to_modify", "files_to_create"];
+    /// Hold what to read, what to run, or what is true afterwards.
+    pub const ASIDE_TAGS: Phrases = &[
+        "read_first", "context", "execution_context", "interfaces", "verify", "verification", "done", "output",
+        "success_criteria", "acceptance_criteria", "threat_model",
+    ];
+
     // Paths. These are compared as they are, in lower case.
 
     /// Tells `config.json` from `config.enabled` where there is no slash to help.
@@ -176,6 +229,7 @@ mod phrases {
         "fish", "bats", "cmake", "mk", "template", "tmpl", "tpl", "j2", "jinja", "hbs", "ejs", "njk", "liquid",
         "example", "sample", "csv", "tsv", "ipynb", "svg", "png", "jpg", "jpeg", "gif", "ico", "webp", "pdf",
         "plist", "pbxproj", "xcstrings", "snap", "feature", "tex", "po", "gd", "tscn", "wasm", "dockerfile", "htm",
+        "axaml", "resx", "props", "targets", "vb", "fsproj", "hh", "cu", "glsl", "wgsl", "gleam", "nim", "cr", "elm",
     ];
     /// Files without an extension, in their usual letter case.
     pub const FILE_NAMES: Phrases = &[
@@ -187,6 +241,13 @@ mod phrases {
     pub const SOURCE_FOLDERS: Phrases = &[
         "src", "lib", "app", "apps", "packages", "crates", "internal", "pkg", "cmd", "bin", "scripts", "tests", "docs",
     ];
+    /// With one of [`MANIFESTS`], these show that the top of a drawn tree is the repository itself.
+    pub const ROOT_FILES: Phrases = &["README.md", "LICENSE", ".gitignore", ".github/", "CHANGELOG.md"];
+    pub const MANIFESTS: Phrases =
+        &["package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "composer.json", "Gemfile", "setup.py"];
+    /// Folders that have those files too, and are not the repository.
+    pub const PROJECT_PARTS: Phrases =
+        &["backend", "frontend", "server", "client", "web", "api", "app", "ui", "cli", "mobile", "docs", "sdk"];
     /// With `.js`, these are products.
     pub const PRODUCTS: Phrases = &[
         "Node", "Next", "Nuxt", "Vue", "React", "Express", "Nest", "Three", "Chart", "D3", "Ember", "Angular",
