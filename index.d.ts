@@ -20,8 +20,11 @@ export declare function extractFilesFromImpactAnalysis(mdContent: unknown): stri
  */
 export declare function checkBlastRadiusStaleness(meta: { codebase_hash?: string | number | null } | null | undefined, currentHash: string | number | null | undefined, impactAnalysisContent?: string | null, changedFiles?: readonly string[] | null, options?: StalenessOptions | null): StalenessResult
 
+/** Finds the plans beneath `cwd`, with no configuration, and says how far each has come. */
+export declare function findPlans(options?: CwdOptions | null): FoundPlans
+
 /**
- * Checks an item folder (`meta.json` and `impact-analysis.md`) or any markdown plan.
+ * Checks a plan: a markdown file, a feature folder, or an iSDLC item.
  *
  * ```ts
  * const result = checkItem('docs/requirements/REQ-7', { explain: true });
@@ -31,7 +34,7 @@ export declare function checkBlastRadiusStaleness(meta: { codebase_hash?: string
 export declare function checkItem(path: string, options?: CheckOptions | null): ItemResult
 
 /**
- * Checks every item folder beneath `folder`, or the plans that match `glob`. A broken item is
+ * Checks every plan beneath `folder`, finished or not, or those that match `glob`. A broken item is
  * reported and does not stop the rest.
  */
 export declare function scanItems(folder?: string | null, options?: (CheckOptions & ScanOptions) | null): ScanResult
@@ -39,7 +42,7 @@ export declare function scanItems(folder?: string | null, options?: (CheckOption
 /** Records HEAD as the baseline, changing no other byte of `meta.json` or the plan. */
 export declare function acceptItem(path: string, options?: AcceptOptions | null): AcceptResult
 
-/** What is read in a plan or an item's analysis, by line, and what is skipped and why. */
+/** What a plan lists and refers to, by line, and what is skipped and why. */
 export declare function readPlan(path: string, options?: CwdOptions | null): PlanReading
 
 /**
@@ -208,14 +211,14 @@ export interface ApplyOptions {
 }
 
 export interface Baseline {
-  /** Null when there is no repository to look in. */
+  /** The oldest, where entries were listed at different times. Null without a repository. */
   commit: string | null
   source: BaselineSource
   /** Whether HEAD descends from it. */
   isAncestor: boolean | null
 }
 
-export type BaselineSource = 'option' | 'meta' | 'document-commit'
+export type BaselineSource = 'option' | 'meta' | 'document-commit' | 'modification-time'
 
 /** An item that could not be checked. */
 export interface BrokenItem {
@@ -332,6 +335,12 @@ export interface CheckOptions {
   includeDependencies?: boolean
   /** How long their import graph may take. Default: 30000. */
   maxImpactTimeMs?: number
+}
+
+/** Counted from 1, both ends included. */
+export interface CitedLines {
+  start: number
+  end: number
 }
 
 export interface Commit {
@@ -594,6 +603,22 @@ export interface FormatOptions {
   format?: TextFormat
 }
 
+export interface FoundPlan {
+  /** The file, or the folder of a plan with several documents. Relative to `cwd`, like `documents`. */
+  path: string
+  kind: PlanKind
+  /** Those that are read. */
+  documents: string[]
+  state: PlanState
+  /** The mark that decided the state, or why the plan could not be read. */
+  reason: string
+}
+
+export interface FoundPlans {
+  /** Sorted by path. */
+  plans: FoundPlan[]
+}
+
 export type FreshnessReason = 'fresh' | 'expired' | 'in-the-future' | 'invalid-timestamp' | 'never-extracted'
 
 export interface Hotspot {
@@ -653,6 +678,8 @@ export interface ItemError {
 export interface ItemResult {
   /** In a scan: the item, relative to `cwd`. */
   path?: string
+  /** In a scan: how far the plan has come. */
+  state?: PlanState
   stale: boolean
   severity: Severity
   /** Changed paths that the plan lists, relative to the repository's root. */
@@ -673,8 +700,19 @@ export interface ItemResult {
 }
 
 export interface ListedPath {
+  /** As written. */
   path: string
+  /** Relative to `cwd`. */
+  document: string
   line: number
+  /** Null when the plan does not say. */
+  action: PlannedAction | null
+  /** The lines of the file that the plan cites. */
+  lines: CitedLines[]
+  /** The names in code that the plan gives with the file. */
+  symbols: string[]
+  /** Whether all its tasks are ticked; null when it stands in no task. */
+  ticked: boolean | null
 }
 
 export interface McpCall {
@@ -710,6 +748,10 @@ export type NoteCode =
   | 'no-direct-section'
   | 'unreadable-row'
   | 'outside-repository'
+  | 'unclosed-fence'
+  | 'possible-squash'
+  | 'ambiguous-name'
+  | 'blind-spot'
   | 'not-unicode'
   | 'git-not-found'
   | 'git-too-old'
@@ -741,6 +783,8 @@ export interface Overlap {
   entry: string
   /** The line of that entry, counted from 1. */
   line: number
+  /** The document in the plan's folder that has this line, unless that is `impact-analysis.md`. */
+  document?: string
   /** With `explain`: the commits that touched it since the baseline, newest first. */
   commits?: Commit[]
   /** With `explain`, unless the file is binary or over 8 MiB. */
@@ -752,12 +796,30 @@ export type OverlapStatus = 'added' | 'modified' | 'deleted' | 'renamed'
 
 export type PauseOption = 'continue' | 'restart'
 
+export type PlanKind =
+  | 'isdlc'
+  | 'spec-kit'
+  | 'openspec'
+  | 'kiro'
+  | 'bmad'
+  | 'gsd'
+  | 'superpowers'
+  | 'guardkit'
+  | 'plan'
+
 export interface PlanReading {
   files: ListedPath[]
+  /** Existing files that the plan names, without being known to change them. */
+  references: Reference[]
   skipped: SkippedText[]
   /** False when the files were inferred from tasks and prose. */
   hasDirectSection: boolean
+  notes: Note[]
 }
+
+export type PlanState = 'open' | 'in-progress' | 'done'
+
+export type PlannedAction = 'create' | 'modify' | 'delete' | 'rename'
 
 export interface ProcessOptions {
   /** Where the tool's output goes. Default: `inherit`. */
@@ -766,6 +828,15 @@ export interface ProcessOptions {
   env?: Record<string, string | undefined>
   /** Stops the run. A reason such as `'SIGINT'` is sent to the tool; by default, `SIGTERM`. */
   signal?: AbortSignal
+}
+
+export interface Reference {
+  /** Relative to the repository's root. */
+  path: string
+  /** Relative to `cwd`. */
+  document: string
+  /** Where it is first named. */
+  line: number
 }
 
 export interface Refinement {
@@ -792,7 +863,7 @@ export interface RunResult {
 }
 
 export interface ScanOptions {
-  /** Check the markdown plans that match, instead of item folders. */
+  /** Check the markdown plans that match, instead of those that are found. */
   glob?: string | string[]
   /** Called after each item. */
   onProgress?: (done: number, total: number) => void
@@ -822,6 +893,8 @@ export interface SkippedText {
   text: string
   line: number
   reason: SkipReason
+  /** In a plan of several documents: which one, relative to `cwd`. */
+  document?: string
 }
 
 export interface StalenessOptions {

@@ -86,21 +86,21 @@ module.exports = async () => {
   console.log('4,000 files, 1,000 commits');
   const steady = generateRepository({ files: 4000, commits: 1000, lines: 40, checkout: true });
   compareFirstCalls(steady, [
-    [1, 3],
-    [10, 3],
+    [1, 5],
+    [10, 5],
   ]);
   await compareScan(steady);
   console.log('4,000 files, 1,000 commits that also add, delete and rename files');
   const churning = generateRepository({ files: 4000, commits: 1000, lines: 40, churn: true, checkout: true });
   compareFirstCalls(churning, [
-    [100, 8],
+    [100, 11],
     [500, 10],
   ]);
   await compareScan(churning);
   console.log('100,000 files, 1,000 commits of 5 files');
   compareFirstCalls(generateRepository({ files: 100_000, commits: 1000, lines: 1 }), [
-    [1, 3],
-    [20, 1.7],
-    [1000, 1.2],
+    [1, 5],
+    [20, 4],
+    [1000, 2],
   ]);
 };

@@ -28,6 +28,19 @@ impl GlobList {
         matches_any(&self.included, path, prefix) && !matches_any(&self.excluded, path, prefix)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.included.is_empty()
+    }
+
+    /// The part of each pattern before its first wild name, where it has one.
+    pub fn fixed_starts(&self) -> impl Iterator<Item = &str> {
+        let starts = self.included.iter().map(|pattern| match pattern.written.find(['*', '?', '[', '{']) {
+            Some(wild) => crate::paths::folder(&pattern.written[..wild]),
+            None => &pattern.written,
+        });
+        starts.filter(|start| !start.is_empty())
+    }
+
     /// Like [`Self::names`], but a list with nothing but exclusions takes all other paths.
     pub fn selects(&self, path: &str, prefix: &str) -> bool {
         (self.included.is_empty() || matches_any(&self.included, path, prefix))

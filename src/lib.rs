@@ -26,6 +26,7 @@ mod impact;
 mod listing;
 pub mod node;
 mod parallel;
+mod paths;
 mod plan;
 mod project_files;
 mod scope;

@@ -1,8 +1,10 @@
 //! Shares work among the cores. Threads end with their work, so none idles in the host.
 
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
+use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 
 /// The stack of every helper. Parsers recurse, and only the part that is used costs memory.
@@ -91,4 +93,20 @@ pub fn enqueue(job: Background) -> std::io::Result<()> {
     }
     queue.waiting.push_back(job);
     Ok(())
+}
+
+/// Values that are made once each, by whichever thread asks first.
+pub struct Memo<Key, Value>(Mutex<FxHashMap<Key, Arc<OnceLock<Arc<Value>>>>>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<Key: Eq + Hash, Value> Memo<Key, Value> {
+    pub fn get(&self, key: Key, make: impl FnOnce() -> Value) -> Arc<Value> {
+        let slot = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        Arc::clone(slot.get_or_init(|| Arc::new(make())))
+    }
 }

@@ -3,7 +3,7 @@
 /** @type {import('../main').Command} */
 module.exports = {
   usage: 'files <document>',
-  summary: 'Show the paths read in a document, and those skipped and why',
+  summary: 'Show the paths that a plan lists or refers to, and those skipped',
   operands: [1, 1],
   flags: { format: { value: 'text|markdown', help: 'How to write the result' } },
   examples: ['files docs/requirements/REQ-7/impact-analysis.md'],

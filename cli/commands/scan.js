@@ -5,10 +5,10 @@ const { progress } = require('../terminal');
 /** @type {import('../main').Command} */
 module.exports = {
   usage: 'scan [folder]',
-  summary: 'Check every item beneath a folder, worst first',
+  summary: 'Check every plan beneath a folder, worst first',
   operands: [0, 1],
   flags: {
-    glob: { value: 'glob', multiple: true, help: 'Check the plans that match, instead of item folders' },
+    glob: { value: 'glob', multiple: true, help: 'Check the plans that match, instead of those that are found' },
     ...FLAGS,
   },
   examples: ['scan docs/requirements', 'scan --glob "docs/plans/*.md" --fail-on info'],

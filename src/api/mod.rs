@@ -23,9 +23,10 @@ pub use operation::{Entry, Job, Pace};
 use crate::error::{Error, Result};
 use Pace::{Computes, Immediate, Waits};
 
-static OPERATIONS: [Entry; 34] = [
+static OPERATIONS: [Entry; 35] = [
     Entry::declared::<drop_in::ExtractFiles, Vec<String>>("extractFilesFromImpactAnalysis"),
     Entry::declared::<drop_in::CheckBlastRadiusStaleness, drop_in::StalenessResult>("checkBlastRadiusStaleness"),
+    Entry::function::<staleness::FindPlans>("findPlans", Immediate),
     Entry::command::<staleness::CheckItem>("checkItem", Immediate),
     Entry::command::<staleness::ScanItems>("scanItems", Immediate),
     Entry::command::<staleness::AcceptItem>("acceptItem", Immediate),

@@ -1,9 +1,8 @@
-//! The files of an item: a folder with `meta.json` and `impact-analysis.md`, or a single plan.
+//! The files of a plan: one document, or a folder of several.
 
-use super::recorded_hash;
-use crate::disk::{self, Text};
+use super::layouts::{self, Layout};
+use crate::disk;
 use crate::error::{Error, Result};
-use crate::plan::{self, MAX_DOCUMENT_BYTES, Plan};
 use crate::syntax::Language;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -16,44 +15,70 @@ pub const MAX_META_BYTES: usize = 16 << 20;
 pub struct Item {
     /// The folder or the plan, as a real path.
     pub path: PathBuf,
-    pub document: Option<PathBuf>,
-    pub meta: Option<PathBuf>,
     pub is_folder: bool,
-}
-
-pub struct Contents {
-    pub document: Option<Text>,
-    pub recorded_hash: Option<String>,
+    pub layout: &'static Layout,
+    pub meta: Option<PathBuf>,
+    /// The only source, if it names files: the plan itself, or a folder's `impact-analysis.md`.
+    pub main: Option<PathBuf>,
+    pub lists: Vec<PathBuf>,
+    pub context: Vec<PathBuf>,
 }
 
 impl Item {
     pub fn locate(path: &Path) -> Result<Self> {
         let path = disk::real_path(path)?;
-        if path.is_dir() {
-            let (document, meta) = (find_in(&path, ANALYSIS)?, find_in(&path, META)?);
-            return Ok(Self { path, document, meta, is_folder: true });
-        }
         let (folder, name) = (path.parent().unwrap_or(&path), path.file_name().unwrap_or_default());
+        if path.is_dir() {
+            return Self::of_folder(path);
+        }
         if name.eq_ignore_ascii_case(META) {
-            return Self::locate(folder);
+            return Self::of_folder(folder.to_owned());
         }
         // An analysis named by itself still belongs to the `meta.json` beside it.
-        let meta = if name.eq_ignore_ascii_case(ANALYSIS) { find_in(folder, META)? } else { None };
-        Ok(Self { document: Some(path.clone()), meta, path, is_folder: false })
+        let meta = if name.eq_ignore_ascii_case(ANALYSIS) { Self::of_folder(folder.to_owned())?.meta } else { None };
+        let layout = layouts::of_file(&lower_case(&path)).unwrap_or(&layouts::PLAN);
+        Ok(Self {
+            main: Some(path.clone()),
+            path,
+            is_folder: false,
+            layout,
+            meta,
+            lists: Vec::new(),
+            context: Vec::new(),
+        })
+    }
+
+    /// Names match in any letter case, as on the file systems where many plans are written.
+    fn of_folder(path: PathBuf) -> Result<Self> {
+        let mut names = names_in(&path, "")?;
+        let mut lower: Vec<String> = names.iter().map(|name| name.to_lowercase()).collect();
+        let layout = layouts::of_folder(&lower_case(&path), &lower).unwrap_or(&layouts::ITEM);
+        for (subfolder, _) in layout.lists.iter().filter_map(|glob| glob.split_once('/')) {
+            names.extend(names_in(&path.join(subfolder), &format!("{subfolder}/")).unwrap_or_default());
+            lower = names.iter().map(|name| name.to_lowercase()).collect();
+        }
+        let mut unused: Vec<(&String, &String)> = names.iter().zip(&lower).collect();
+        let mut take = |globs: &[&str]| {
+            let mut taken = Vec::new();
+            for glob in globs {
+                let fits = |(_, lower): &mut (&String, &String)| fast_glob::glob_match(glob, lower.as_str());
+                let documents = unused.extract_if(.., fits).filter(|(_, lower)| !layouts::is_other_document(lower));
+                taken.extend(documents.map(|(name, _)| path.join(name)));
+            }
+            taken
+        };
+        // Of two spellings the one in lower case sorts last.
+        let (meta, main) = (take(&[META]).pop(), take(&[ANALYSIS]).pop());
+        let (lists, context) = (take(layout.lists), take(layout.context));
+        Ok(Self { path, is_folder: true, layout, meta, main, lists, context })
     }
 
     pub fn folder(&self) -> &Path {
         if self.is_folder { &self.path } else { self.path.parent().unwrap_or(&self.path) }
     }
 
-    pub fn read(&self) -> Result<Contents> {
-        let document = self.document.as_deref().map(read_document).transpose()?;
-        let in_meta = match &self.meta {
-            Some(meta) => recorded_hash::from_json(&read_meta(meta)?.content, meta)?,
-            None => None,
-        };
-        let recorded_hash = in_meta.or_else(|| recorded_hash::from_front_matter(&document.as_ref()?.content));
-        Ok(Contents { document, recorded_hash })
+    pub fn own_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.main.iter().chain(&self.lists).chain(&self.context).chain(&self.meta)
     }
 }
 
@@ -65,27 +90,15 @@ pub fn is_markdown(path: &Path) -> bool {
     Language::of(&path.to_string_lossy()) == Language::Markdown
 }
 
-fn read_document(path: &Path) -> Result<Text> {
-    disk::read_text(path, MAX_DOCUMENT_BYTES)
+fn lower_case(path: &Path) -> String {
+    disk::with_slashes(path).trim_start_matches('/').to_lowercase()
 }
 
-fn read_meta(path: &Path) -> Result<Text> {
-    disk::read_text(path, MAX_META_BYTES)
-}
-
-/// What the reader finds in a plan or in an item's analysis, and what it passes over.
-pub fn explain_document(path: &Path, cwd: Option<&Path>) -> Result<Plan> {
-    let item = Item::locate(&disk::working_directory(cwd)?.join(path))?;
-    let document = item.document.unwrap_or_else(|| item.path.join(ANALYSIS));
-    Ok(plan::explain(&read_document(&document)?.content))
-}
-
-/// In any letter case, as on the file systems where many items are written.
-fn find_in(folder: &Path, name: &str) -> Result<Option<PathBuf>> {
-    let exact = folder.join(name);
-    if exact.symlink_metadata().is_ok() {
-        return Ok(Some(exact));
-    }
+/// Sorted, each after `prefix`.
+fn names_in(folder: &Path, prefix: &str) -> Result<Vec<String>> {
     let entries = folder.read_dir().map_err(|error| Error::reading(folder, &error))?;
-    Ok(entries.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path()))
+    let mut names: Vec<String> =
+        entries.flatten().map(|entry| format!("{prefix}{}", entry.file_name().display())).collect();
+    names.sort_unstable();
+    Ok(names)
 }

@@ -1,5 +1,14 @@
 //! Where plans live, their documents, and what they record. Knows nothing of what changed.
 
+mod contents;
 pub mod find;
 pub mod item;
+mod layouts;
+mod marks;
+mod progress;
 pub mod recorded_hash;
+
+pub use contents::{Contents, Document};
+pub use layouts::Kind;
+pub use marks::State;
+pub use progress::{Assessor, Progress};

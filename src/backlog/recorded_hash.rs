@@ -1,7 +1,8 @@
-//! Reads and replaces `codebase_hash` in `meta.json` or front matter, and touches nothing else.
+//! Reads the commit that a plan records, and replaces `codebase_hash` without touching anything else.
 
 use crate::disk;
 use crate::error::{Error, ErrorCode, Result};
+use crate::git::Hash;
 use crate::syntax::front_matter;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml_edit::{self, Key, Quotes};
@@ -12,6 +13,52 @@ use std::path::Path;
 use toml::de::DeTable;
 
 const KEY: &str = "codebase_hash";
+/// The keys of other tools, each with whether it is set only when the work starts.
+const OTHER_KEYS: [(&str, bool); 6] = [
+    ("planned_at", false),
+    ("git_commit", false),
+    ("base_commit", false),
+    ("last_mapped_commit", false),
+    ("baseline_commit", true),
+    ("baseline_revision", true),
+];
+/// How far down a document such a key may stand.
+const HEADER_LINES: usize = 60;
+
+pub struct Recorded {
+    /// As written.
+    pub hash: String,
+    /// The plan may be older than this commit.
+    pub is_start_of_work: bool,
+}
+
+/// `text` has line feeds only.
+pub fn from_document(text: &str) -> Option<Recorded> {
+    let own = from_front_matter(text).or_else(|| from_unclosed_front_matter(text));
+    own.map(|hash| Recorded { hash, is_start_of_work: false }).or_else(|| from_other_tool(text))
+}
+
+fn from_unclosed_front_matter(text: &str) -> Option<String> {
+    let text = text.trim_start();
+    let mark = ["---", "+++"].into_iter().find(|mark| text.starts_with(mark))?;
+    let header: Vec<&str> = text.lines().take(HEADER_LINES).take_while(|line| !line.starts_with("##")).collect();
+    from_front_matter(&format!("{}\n{mark}\n", header.join("\n")))
+}
+
+/// `git_commit: 1a2b3c4` in front matter, or "**Planned at**: commit `1a2b3c4`, 2026-01-02" near the top.
+fn from_other_tool(text: &str) -> Option<Recorded> {
+    let front_lines = front_matter::locate(text).map_or(0, |yaml| text[..yaml.end].lines().count());
+    let header = text.lines().take(front_lines + HEADER_LINES).take_while(|line| !line.starts_with("```"));
+    header.filter_map(|line| line.split_once(':')).find_map(|(label, value)| {
+        let key = label.trim_matches(|c: char| !c.is_alphabetic()).to_ascii_lowercase().replace([' ', '-'], "_");
+        let &(_, is_start_of_work) = OTHER_KEYS.iter().find(|(known, _)| *known == key)?;
+        let words = value.split([' ', '`', '*', '"', '\'', ',', '(', ')']).filter(|word| !word.is_empty());
+        // `NO_VCS`, a date or a template's placeholder records nothing.
+        let is_date = |word: &str| key == "planned_at" && !value.contains("commit") && word.parse::<u64>().is_ok();
+        let hash = words.take(3).find(|word| word.len() >= 7 && Hash::parse(word).is_some() && !is_date(word))?;
+        Some(Recorded { hash: hash.to_owned(), is_start_of_work })
+    })
+}
 
 /// The hash as written. Numbers keep their digits: `0123456` and `12345e6` are hashes too.
 pub fn from_json(text: &str, path: &Path) -> Result<Option<String>> {
@@ -21,7 +68,7 @@ pub fn from_json(text: &str, path: &Path) -> Result<Option<String>> {
     Ok(if matches!(raw, "null" | "false" | "0") || value.trim().is_empty() { None } else { Some(value) })
 }
 
-pub fn from_front_matter(text: &str) -> Option<String> {
+fn from_front_matter(text: &str) -> Option<String> {
     let value = match front_matter::locate_toml(text) {
         Some(body) => text[body.clone()][toml_value(&text[body])?].trim_matches(['"', '\'']).to_owned(),
         None => match &yaml_edit::read_tolerantly(&text[front_matter::locate(text)?]).member(KEY)?.value {

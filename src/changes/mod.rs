@@ -5,6 +5,8 @@ mod base;
 mod branch;
 pub mod renames;
 mod set;
+mod timeline;
 
 pub use branch::Branch;
-pub use set::{Changed, Version, merge};
+pub use set::{Changed, Version, is_on_disk, merge};
+pub use timeline::Timeline;

@@ -2,17 +2,18 @@
 
 use super::set::{Changed, Version};
 use crate::git::{ObjectId, Repository};
+use crate::parallel::Memo;
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hasher};
-use std::sync::{Arc, RwLock};
+use std::hash::Hasher;
+use std::sync::Arc;
 
 /// Git's own defaults: half the content in common, and a thousand candidates.
 const MIN_SIMILARITY: f64 = 0.5;
 const MAX_CANDIDATES: usize = 1000;
 
 /// The sorted hashes of a file's lines, each with the line's length.
-type Fingerprint = Arc<[(u64, usize)]>;
+type Fingerprint = Arc<Vec<(u64, usize)>>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -21,19 +22,12 @@ enum Key {
 }
 
 #[derive(Default)]
-pub struct Fingerprints(RwLock<HashMap<Key, Fingerprint>>);
+pub struct Fingerprints(Memo<Key, Vec<(u64, usize)>>);
 
 impl Fingerprints {
     fn of(&self, file: &Changed, version: Version, repository: &Repository) -> Fingerprint {
         let key = if let Version::Blob(id) = version { Key::Blob(id) } else { Key::File(file.path.clone()) };
-        if let Some(known) = self.0.read().ok().and_then(|known| known.get(&key).cloned()) {
-            return known;
-        }
-        let made = fingerprint(&file.content(version, repository).unwrap_or_default());
-        if let Ok(mut known) = self.0.write() {
-            known.insert(key, Arc::clone(&made));
-        }
-        made
+        self.0.get(key, || fingerprint(&file.content(version, repository).unwrap_or_default()))
     }
 }
 
@@ -87,7 +81,8 @@ fn most_similar(
 ) -> Option<usize> {
     let before = fingerprint_of(old, old.before);
     let best_of = |same_name: bool| {
-        let candidates = added.iter().enumerate().filter(|(_, new)| (name(new) == name(old)) == same_name);
+        let is_alike = |new: &Changed| (name(new) == name(old)) == same_name && is_prose(new) == is_prose(old);
+        let candidates = added.iter().enumerate().filter(|(_, new)| is_alike(new));
         let score = |new: &Changed| similarity(&before, &fingerprint_of(new, new.now));
         let scored = candidates.take(MAX_CANDIDATES).map(|(index, new)| (index, score(new)));
         scored.filter(|&(_, score)| score >= MIN_SIMILARITY).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
@@ -95,24 +90,34 @@ fn most_similar(
     best_of(true).or_else(|| best_of(false))
 }
 
-fn name<'c>(file: &'c Changed) -> &'c str {
-    file.path.rsplit('/').next().unwrap_or(&file.path)
+/// Documents are many and large, and code is not moved into one.
+fn is_prose(file: &Changed) -> bool {
+    matches!(name(file).rsplit_once('.'), None | Some((_, "md" | "mdx" | "markdown" | "txt" | "rst" | "mdc")))
 }
 
-fn fingerprint(content: &[u8]) -> Fingerprint {
+fn name<'c>(file: &'c Changed) -> &'c str {
+    crate::paths::name(&file.path)
+}
+
+fn fingerprint(content: &[u8]) -> Vec<(u64, usize)> {
     let hash = |line: &[u8]| {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = rustc_hash::FxHasher::default();
         hasher.write(line);
         (hasher.finish(), line.len())
     };
     let lines = content.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty());
     let mut hashes: Vec<_> = lines.map(hash).collect();
     hashes.sort_unstable();
-    hashes.into()
+    hashes
 }
 
 /// The share of the larger file's bytes that lie in lines which both have.
 fn similarity(a: &[(u64, usize)], b: &[(u64, usize)]) -> f64 {
+    let size = |lines: &[(u64, usize)]| lines.iter().map(|line| line.1).sum::<usize>();
+    let (smaller, larger) = (size(a).min(size(b)), size(a).max(size(b)).max(1));
+    if (smaller as f64) < MIN_SIMILARITY * larger as f64 {
+        return 0.0;
+    }
     let (mut left, mut right, mut shared) = (0, 0, 0);
     while let (Some(x), Some(y)) = (a.get(left), b.get(right)) {
         let order = x.cmp(y);
@@ -120,6 +125,5 @@ fn similarity(a: &[(u64, usize)], b: &[(u64, usize)]) -> f64 {
         left += usize::from(order.is_le());
         right += usize::from(order.is_ge());
     }
-    let size = |lines: &[(u64, usize)]| lines.iter().map(|line| line.1).sum::<usize>();
-    shared as f64 / size(a).max(size(b)).max(1) as f64
+    shared as f64 / larger as f64
 }

@@ -30,9 +30,23 @@ pub struct Changed<'s> {
     /// The index and the working tree against HEAD.
     pub uncommitted: Option<&'s StatusEntry>,
     pub is_submodule: bool,
+    /// See [`Change::is_opaque`].
+    pub is_opaque: bool,
 }
 
 impl Changed<'_> {
+    /// Whether the working tree has undone what was committed or staged.
+    pub fn is_restored(&self, repository: &Repository) -> bool {
+        let Some(entry) = self.uncommitted.filter(|entry| !entry.is_conflicted) else { return false };
+        match (self.before, self.now) {
+            (Version::Absent, now) => now == Version::Absent,
+            // Git itself compared it with this blob, and found it changed, if only in its mode.
+            (Version::Blob(id), _) if entry.in_index == Some(id) && entry.in_head == Some(id) => false,
+            (Version::Blob(id), Version::OnDisk) => is_on_disk(id, &self.path, repository),
+            _ => false,
+        }
+    }
+
     /// `None` when that side is too large to compare, or is not a file.
     pub fn content(&self, version: Version, repository: &Repository) -> Option<Vec<u8>> {
         match version {
@@ -45,7 +59,11 @@ impl Changed<'_> {
 }
 
 /// Both lists are sorted by path, and so is the result.
-pub fn merge<'s>(repository: &Repository, committed: Vec<Change>, status: &'s [StatusEntry]) -> Vec<Changed<'s>> {
+pub fn merge<'s>(
+    repository: &Repository,
+    committed: Vec<Change>,
+    status: impl IntoIterator<Item = &'s StatusEntry>,
+) -> Vec<Changed<'s>> {
     let edited = |entry: &'s StatusEntry| Changed {
         path: entry.path.clone(),
         before: entry.in_head.into(),
@@ -53,8 +71,9 @@ pub fn merge<'s>(repository: &Repository, committed: Vec<Change>, status: &'s [S
         committed: None,
         uncommitted: Some(entry),
         is_submodule: entry.is_submodule,
+        is_opaque: entry.is_submodule,
     };
-    let (mut changes, mut status) = (Vec::with_capacity(committed.len() + status.len()), status.iter().peekable());
+    let (mut changes, mut status) = (Vec::with_capacity(committed.len()), status.into_iter().peekable());
     for change in committed {
         while let Some(entry) = status.next_if(|entry| entry.path < change.path) {
             changes.push(edited(entry));
@@ -63,12 +82,13 @@ pub fn merge<'s>(repository: &Repository, committed: Vec<Change>, status: &'s [S
         changes.push(match status.next_if(|entry| entry.path == change.path) {
             Some(entry) => Changed { before, committed, ..edited(entry) },
             None => Changed {
+                is_submodule: change.is_submodule(),
+                is_opaque: change.is_opaque(),
                 path: change.path,
                 before,
                 now: change.new.into(),
                 committed,
                 uncommitted: None,
-                is_submodule: change.is_submodule,
             },
         });
     }
@@ -79,4 +99,15 @@ pub fn merge<'s>(repository: &Repository, committed: Vec<Change>, status: &'s [S
 fn is_gone(entry: &StatusEntry, repository: &Repository) -> bool {
     let is_deleted = !entry.is_untracked && entry.unstaged.or(entry.staged) == Some(ChangeKind::Deleted);
     is_deleted || (entry.is_conflicted && !repository.root().join(&entry.path).exists())
+}
+
+/// With `core.autocrlf`, the working tree has carriage returns that git does not store.
+pub fn is_on_disk(blob: ObjectId, path: &str, repository: &Repository) -> bool {
+    let file = repository.root().join(path);
+    let on_disk = match file.read_link() {
+        Ok(target) => Ok(disk::with_slashes(&target).into_bytes()),
+        Err(_) => disk::read_capped(&file, MAX_COMPARED_BYTES),
+    };
+    let (Ok(now), Ok(Some(stored))) = (on_disk, repository.blob(blob, MAX_COMPARED_BYTES)) else { return false };
+    now == stored || now.iter().filter(|&&byte| byte != b'\r').eq(&stored)
 }

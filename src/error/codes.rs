@@ -159,6 +159,14 @@ pub enum NoteCode {
     UnreadableRow,
     /// An absolute path lies outside the repository
     OutsideRepository,
+    /// A code fence or a comment is never closed
+    UnclosedFence,
+    /// The plan arrived in what looks like a squash, so it may be older than its commit
+    PossibleSquash,
+    /// A short name fits several files, and some of them changed
+    AmbiguousName,
+    /// Git cannot show changes to a listed path: it is ignored, unreadable, or a link out of the repository
+    BlindSpot,
     /// The document was read as Windows-1252
     NotUnicode,
     /// Git cannot be started

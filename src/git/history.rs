@@ -1,14 +1,15 @@
 //! Questions about ancestry and about the commits that touched a path.
 
-use super::Change;
 use super::command::{Git, PATIENT, fields, lossy};
 use super::id::ObjectId;
-use super::repository::{Repository, parse_raw_change};
+use super::repository::Repository;
 use crate::error::Result;
 use std::collections::HashMap;
+use std::time::SystemTime;
 
 /// `git log` with everything that a user's configuration could add to it turned off.
-const PLAIN_LOG: [&str; 6] = ["-z", "--no-show-signature", "--no-color", "--no-ext-diff", "--encoding=UTF-8", "--root"];
+pub(super) const PLAIN_LOG: [&str; 6] =
+    ["-z", "--no-show-signature", "--no-color", "--no-ext-diff", "--encoding=UTF-8", "--root"];
 /// Longer path lists could pass the limit on a command line, so the whole log is read instead.
 const MAX_PATHSPEC_BYTES: usize = 16_000;
 
@@ -48,33 +49,13 @@ impl Repository {
         Ok(!self.slow_git("for-each-ref --count=1 --contains").args([commit]).output()?.is_empty())
     }
 
-    /// Each version of a file, newest first, across renames.
-    pub fn versions(&self, head: ObjectId, path: &str) -> Result<Vec<(ObjectId, Change)>> {
-        let log = self.slow_git("log --follow --topo-order --raw --no-abbrev --format=%H").args(PLAIN_LOG);
-        let output = log.args([&head.to_string(), "--", path]).output()?;
-        let (mut versions, mut commit, mut fields) = (Vec::new(), None, fields(&output));
-        while let Some(field) = fields.next() {
-            let Some(mut change) = parse_raw_change(field, path.as_bytes()) else {
-                commit = ObjectId::parse(field);
-                continue;
-            };
-            let status = field.rsplit(|&byte| byte == b' ').next().and_then(|status| status.first());
-            fields.nth(usize::from(matches!(status, Some(b'R' | b'C'))));
-            // A copy of another document is a new document.
-            if status == Some(&b'C') {
-                change.old = None;
-            }
-            versions.extend(commit.map(|commit| (commit, change)));
-        }
-        Ok(versions)
-    }
-
     /// For each path, the commits after `baseline` that touched it, newest first.
     pub fn touches(&self, baseline: ObjectId, head: ObjectId, paths: &[&str]) -> Result<HashMap<String, Vec<Commit>>> {
-        let fits = paths.iter().map(|path| path.len() + 3).sum::<usize>() < MAX_PATHSPEC_BYTES;
+        let fits = fits_command_line(paths);
         // No path starts with a slash, so that marks where a commit begins.
-        let log =
-            self.slow_git("log --full-history -c --name-only --no-renames --format=/%H%n%aI%n%an%n%s").args(PLAIN_LOG);
+        let log = self
+            .slow_git("log --full-history --date-order -c --name-only --no-renames --format=/%H%n%aI%n%an%n%s")
+            .args(PLAIN_LOG);
         let output = log.args([&format!("{baseline}..{head}"), "--"]).args(if fits { paths } else { &[] }).output()?;
         let mut touches: HashMap<String, Vec<Commit>> =
             paths.iter().map(|&path| (path.to_owned(), Vec::new())).collect();
@@ -103,34 +84,28 @@ impl Repository {
         Ok(counts)
     }
 
-    pub fn graph(&self, head: ObjectId) -> Result<Graph> {
-        let output = self.slow_git("rev-list --parents").args([&head.to_string(), "--"]).output()?;
-        let parse = |line: &[u8]| line.split(|&byte| byte == b' ').filter_map(ObjectId::parse).collect::<Vec<_>>();
-        let lines: Vec<Vec<ObjectId>> =
-            output.split(|&byte| byte == b'\n').map(parse).filter(|ids| !ids.is_empty()).collect();
-        let index: HashMap<ObjectId, usize> = lines.iter().enumerate().map(|(at, ids)| (ids[0], at)).collect();
-        let parents =
-            lines.iter().map(|ids| ids[1..].iter().filter_map(|id| index.get(id).copied()).collect()).collect();
-        Ok(Graph { index, parents })
+    /// The commit that was checked out at a time, as far as the reflog remembers.
+    pub fn head_at(&self, time: i64) -> Option<ObjectId> {
+        let moves = self.reflog.get_or_init(|| {
+            let reflog = std::fs::read(self.location.git_dir.join("logs/HEAD")).unwrap_or_default();
+            lossy(&reflog).lines().filter_map(parse_move).collect()
+        });
+        moves.iter().rfind(|(when, _)| *when <= time).map(|(_, commit)| *commit)
+    }
+
+    /// When a commit that is not packed yet was stored, which is finer than its date.
+    pub fn stored_at(&self, commit: ObjectId) -> Option<SystemTime> {
+        let name = commit.to_string();
+        self.location.common_dir.join("objects").join(&name[..2]).join(&name[2..]).metadata().ok()?.modified().ok()
     }
 }
 
-/// All the ancestors of one commit, for measuring many baselines with one run of git.
-pub struct Graph {
-    index: HashMap<ObjectId, usize>,
-    parents: Vec<Vec<usize>>,
+/// `<old id> <new id> <name> <email> <time> <zone>`, a tab and a message.
+fn parse_move(line: &str) -> Option<(i64, ObjectId)> {
+    let facts = line.split('\t').next()?;
+    Some((facts.rsplit(' ').nth(1)?.parse().ok()?, ObjectId::parse(facts.split(' ').nth(1)?)?))
 }
 
-impl Graph {
-    /// `None` when the baseline is not an ancestor.
-    pub fn distance(&self, baseline: ObjectId) -> Option<Distance> {
-        let mut is_shared = vec![false; self.parents.len()];
-        let mut pending = vec![*self.index.get(&baseline)?];
-        while let Some(commit) = pending.pop() {
-            if !std::mem::replace(&mut is_shared[commit], true) {
-                pending.extend(&self.parents[commit]);
-            }
-        }
-        Some(Distance { behind: is_shared.iter().filter(|&&shared| !shared).count() as u32, is_ancestor: true })
-    }
+pub(super) fn fits_command_line(paths: &[&str]) -> bool {
+    paths.iter().map(|path| path.len() + 3).sum::<usize>() < MAX_PATHSPEC_BYTES
 }

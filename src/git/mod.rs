@@ -10,17 +10,19 @@ mod history;
 mod id;
 mod line_counts;
 mod location;
+mod log;
 mod objects;
 mod packs;
 mod repository;
 mod status;
 mod tree;
 
-pub use history::{Commit, Distance, Graph};
+pub use history::{Commit, Distance};
 pub use id::{Hash, ObjectId};
 pub use line_counts::line_counts;
+pub use log::{Log, Node};
 pub use repository::Repository;
-pub use status::{ChangeKind, StatusEntry};
+pub use status::{ChangeKind, Indexed, StatusEntry};
 
 /// A path whose content or mode differs between two commits.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,10 +30,20 @@ pub struct Change {
     pub path: String,
     pub old: Option<ObjectId>,
     pub new: Option<ObjectId>,
-    pub is_submodule: bool,
+    /// The old and the new mode; 0 where there is no file.
+    pub modes: [u32; 2],
 }
 
 impl Change {
+    pub fn is_submodule(&self) -> bool {
+        self.modes.contains(&tree::SUBMODULE)
+    }
+
+    /// A submodule or a link: git shows one path for all that lies beneath it.
+    pub fn is_opaque(&self) -> bool {
+        self.is_submodule() || self.modes.contains(&tree::LINK)
+    }
+
     pub fn kind(&self) -> ChangeKind {
         ChangeKind::between(self.old.is_some(), self.new.is_some())
     }

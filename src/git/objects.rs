@@ -23,7 +23,7 @@ const TREE_CACHE_BYTES: usize = 48 << 20;
 pub struct Objects {
     folder: PathBuf,
     packs: Option<Packs>,
-    /// For whatever is not a packed commit or tree.
+    /// For whatever is not packed.
     odb: OnceLock<Option<Odb<'static>>>,
     head: ObjectId,
     /// Unset for a single comparison, which reads each tree once.
@@ -100,15 +100,19 @@ impl Objects {
         self.cache.get_or_init(RwLock::default);
     }
 
-    pub fn find_commit(&self, hash: &Hash) -> Option<ObjectId> {
+    /// `Some(None)` when no object has the prefix.
+    pub fn find_commit(&self, hash: &Hash) -> Option<Option<ObjectId>> {
         if let Some(commit) = self.find_packed_commit(hash.as_str()) {
-            return Some(commit);
+            return Some(Some(commit));
         }
-        let mut oid = self.odb()?.exists_prefix(Oid::from_str(hash.as_str()).ok()?, hash.as_str().len()).ok()?;
+        let mut oid = match self.odb()?.exists_prefix(Oid::from_str(hash.as_str()).ok()?, hash.as_str().len()) {
+            Err(error) if error.code() == git2::ErrorCode::NotFound => return Some(None),
+            found => found.ok()?,
+        };
         for _ in 0..MAX_INDIRECTIONS {
             let object = self.odb()?.read(oid).ok()?;
             match object.kind() {
-                ObjectType::Commit => return Some(ObjectId::from_sha1(oid.as_bytes().try_into().ok()?)),
+                ObjectType::Commit => return Some(Some(ObjectId::from_sha1(oid.as_bytes().try_into().ok()?))),
                 ObjectType::Tag => oid = to_oid(first_field(object.data(), b"object ")?)?,
                 _ => return None,
             }
@@ -117,7 +121,12 @@ impl Objects {
     }
 
     pub fn changes(&self, from: ObjectId, to: ObjectId) -> Option<Vec<Change>> {
-        tree::compare(&|id| self.tree(id), self.root_tree(from)?, self.root_tree(to)?)
+        tree::compare(&|id| self.tree(id), Some(self.root_tree(from)?), self.root_tree(to)?)
+    }
+
+    /// Every file of a commit, as an addition.
+    pub fn files(&self, commit: ObjectId) -> Option<Vec<Change>> {
+        tree::compare(&|id| self.tree(id), None, self.root_tree(commit)?)
     }
 
     /// The names in a folder of a commit; none if there is no such folder.
@@ -131,6 +140,10 @@ impl Objects {
             }
         }
         Some(tree::entries(&current)?.iter().map(|entry| super::command::lossy(entry.name)).collect())
+    }
+
+    pub fn packed_blob(&self, id: ObjectId) -> Option<Arc<[u8]>> {
+        self.packs.as_ref()?.read(id).filter(|(kind, _)| *kind == packs::BLOB).map(|(_, content)| content)
     }
 
     pub fn blob_size(&self, id: ObjectId) -> Option<usize> {

@@ -15,12 +15,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub const COMMIT: u8 = 1;
 pub const TREE: u8 = 2;
+pub const BLOB: u8 = 3;
 const OFFSET_DELTA: u8 = 6;
 
 const INDEX_HEADER: &[u8] = b"\xfftOc\0\0\0\x02";
 const IDS_START: usize = 8 + 256 * 4;
-/// No commit or tree is this large, unless its header is corrupt.
-const MAX_OBJECT_BYTES: usize = 64 << 20;
+/// Larger objects are left to libgit2, which can tell their size without reading them.
+const MAX_OBJECT_BYTES: usize = 16 << 20;
+const SHARDS: usize = 7;
 const BASE_CACHE_BYTES: usize = 24 << 20;
 
 /// An object's kind and content.
@@ -28,7 +30,8 @@ type Object = (u8, Arc<[u8]>);
 
 pub struct Packs {
     packs: Vec<Pack>,
-    bases: Mutex<Bases>,
+    /// In shards, so that threads seldom wait for each other.
+    bases: [Mutex<Bases>; SHARDS],
 }
 
 /// The objects that deltas may be built on, by pack and offset.
@@ -56,7 +59,7 @@ impl Packs {
             }
         }
         packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.len()));
-        Some(Self { packs, bases: Mutex::default() })
+        Some(Self { packs, bases: Default::default() })
     }
 
     /// In each pack, the first two ids at or after `floor`: enough to tell whether a prefix is unique.
@@ -75,7 +78,7 @@ impl Packs {
         let data = pack.data.get_or_init(|| map(&pack.path)).as_deref()?;
         let mut deltas = Vec::new();
         let (kind, mut content) = loop {
-            if let Some(known) = self.bases.lock().ok()?.objects.get(&(number, offset)) {
+            if let Some(known) = self.bases[offset % SHARDS].lock().ok()?.objects.get(&(number, offset)) {
                 break known.clone();
             }
             let mut rest = data.get(offset..)?;
@@ -87,7 +90,9 @@ impl Packs {
                     let base = offset.checked_sub(take_distance(&mut rest).filter(|&distance| distance > 0)?)?;
                     deltas.push((std::mem::replace(&mut offset, base), rest, size));
                 }
-                kind @ (COMMIT | TREE) => break self.remember((number, offset), (kind, inflate(rest, size)?.into())),
+                kind @ (COMMIT | TREE | BLOB) => {
+                    break self.remember((number, offset), (kind, inflate(rest, size)?.into()));
+                }
                 _ => return None,
             }
         };
@@ -99,8 +104,8 @@ impl Packs {
     }
 
     fn remember(&self, place: (usize, usize), object: Object) -> Object {
-        let Ok(mut bases) = self.bases.lock() else { return object };
-        if bases.bytes > BASE_CACHE_BYTES {
+        let Ok(mut bases) = self.bases[place.1 % SHARDS].lock() else { return object };
+        if bases.bytes > BASE_CACHE_BYTES / SHARDS {
             *bases = Bases::default();
         }
         bases.bytes += object.1.len();

@@ -14,6 +14,8 @@ pub struct Repository {
     pub(super) location: Location,
     prefix: String,
     objects: OnceLock<Option<Objects>>,
+    /// When HEAD moved, and where to.
+    pub(super) reflog: OnceLock<Vec<(i64, ObjectId)>>,
 }
 
 impl Repository {
@@ -22,7 +24,7 @@ impl Repository {
         let location = Location::find(folder)?;
         let inside = disk::relative_to(&location.root, folder).unwrap_or_default();
         let prefix = if inside.is_empty() { inside } else { inside + "/" };
-        Ok(Self { location, prefix, objects: OnceLock::new() })
+        Ok(Self { location, prefix, objects: OnceLock::new(), reflog: OnceLock::new() })
     }
 
     pub fn root(&self) -> &Path {
@@ -61,7 +63,7 @@ impl Repository {
 
     pub fn find_commit(&self, hash: &Hash) -> Result<Option<ObjectId>> {
         if let Some(commit) = self.objects().and_then(|objects| objects.find_commit(hash)) {
-            return Ok(Some(commit));
+            return Ok(commit);
         }
         // Given the bare prefix, git would prefer a branch or tag that happens to have that name.
         let candidates = self.git("rev-parse").args([format!("--disambiguate={}", hash.as_str())]).output()?;
@@ -101,6 +103,19 @@ impl Repository {
         Ok(fields.chunks_exact(2).filter_map(|pair| parse_raw_change(pair[0], pair[1])).collect())
     }
 
+    /// Every file of a commit with its blob, in git's order.
+    pub fn files_in(&self, commit: ObjectId) -> Result<Vec<(String, ObjectId)>> {
+        if let Some(files) = self.objects().and_then(|objects| objects.files(commit)) {
+            return Ok(files.into_iter().filter_map(|file| Some((file.path, file.new?))).collect());
+        }
+        let output = self.slow_git("ls-tree -r -z").args([commit]).output()?;
+        let parse = |record: String| {
+            let (summary, path) = record.split_once('\t')?;
+            Some((path.to_owned(), ObjectId::parse(summary.rsplit(' ').next()?)?))
+        };
+        Ok(fields(&output).map(lossy).filter_map(parse).collect())
+    }
+
     /// The names in a folder of a commit. `folder` is empty or ends in a slash.
     pub fn names_in(&self, commit: ObjectId, folder: &str) -> Result<Vec<String>> {
         if let Some(names) = self.objects().and_then(|objects| objects.names_in(commit, folder)) {
@@ -113,6 +128,9 @@ impl Repository {
 
     /// The content of a blob, or `None` if it is larger than `limit`.
     pub fn blob(&self, id: ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
+        if let Some(content) = self.objects().and_then(|objects| objects.packed_blob(id)) {
+            return Ok((content.len() <= limit).then(|| content.to_vec()));
+        }
         let size = match self.objects().and_then(|objects| objects.blob_size(id)) {
             Some(size) => size,
             None => lossy(&self.git("cat-file -s").args([id]).output()?).trim().parse().unwrap_or(usize::MAX),
@@ -136,9 +154,9 @@ impl Repository {
 }
 
 /// `:<old mode> <new mode> <old id> <new id> <status>`
-pub(super) fn parse_raw_change(summary: &[u8], path: &[u8]) -> Option<Change> {
+fn parse_raw_change(summary: &[u8], path: &[u8]) -> Option<Change> {
     let summary = std::str::from_utf8(summary).ok()?.trim_start().strip_prefix(':')?;
     let [old_mode, new_mode, old, new, _] = summary.split(' ').collect::<Vec<_>>()[..] else { return None };
-    let is_submodule = [old_mode, new_mode].contains(&"160000");
-    Some(Change { path: lossy(path), old: ObjectId::parse(old), new: ObjectId::parse(new), is_submodule })
+    let modes = [old_mode, new_mode].map(|mode| u32::from_str_radix(mode, 8).unwrap_or(0));
+    Some(Change { path: lossy(path), old: ObjectId::parse(old), new: ObjectId::parse(new), modes })
 }

@@ -39,7 +39,29 @@ pub struct StatusEntry {
     pub in_index: Option<ObjectId>,
 }
 
+/// A path in the index.
+pub struct Indexed {
+    pub path: String,
+    pub id: Option<ObjectId>,
+    pub is_submodule: bool,
+    /// Marked assume-unchanged or skip-worktree, so that `git status` does not look at it.
+    pub is_unwatched: bool,
+}
+
 impl Repository {
+    /// Sorted by path.
+    pub fn index(&self) -> Result<Vec<Indexed>> {
+        let output = self.slow_git("ls-files -z --stage -v").output()?;
+        let parse = |record: &[u8]| {
+            let (summary, path) = record.split_at(record.iter().position(|&byte| byte == b'\t')?);
+            let mut columns = summary.split(|&byte| byte == b' ');
+            let is_unwatched = matches!(columns.next()?, b"h" | b"s" | b"S");
+            let is_submodule = columns.next()? == b"160000";
+            Some(Indexed { path: lossy(&path[1..]), id: ObjectId::parse(columns.next()?), is_submodule, is_unwatched })
+        };
+        Ok(fields(&output).filter_map(parse).collect())
+    }
+
     /// Every path that differs from HEAD, sorted, without ignored files.
     pub fn status(&self) -> Result<Vec<StatusEntry>> {
         let status =

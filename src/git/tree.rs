@@ -3,15 +3,19 @@
 
 use super::Change;
 use super::id::ObjectId;
+use crate::parallel;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 /// Deeper trees are left to git, so that recursion cannot exhaust the stack.
 const MAX_DEPTH: usize = 128;
 
+const FOLDERS_WORTH_A_THREAD: usize = 30;
+
 const TREE: u32 = 0o040_000;
 const FILE: u32 = 0o100_000;
-const SUBMODULE: u32 = 0o160_000;
+pub const LINK: u32 = 0o120_000;
+pub const SUBMODULE: u32 = 0o160_000;
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -59,13 +63,15 @@ pub fn entries(mut data: &[u8]) -> Option<Vec<Entry<'_>>> {
     Some(entries)
 }
 
-type ReadTree<'a> = &'a dyn Fn(ObjectId) -> Option<Arc<[u8]>>;
+type ReadTree<'a> = &'a (dyn Fn(ObjectId) -> Option<Arc<[u8]>> + Sync);
+/// One name in the old and in the new tree.
+type Pair<'a> = (Option<Entry<'a>>, Option<Entry<'a>>);
 
 /// The changes in git's order, or `None` if a tree is missing or malformed.
-pub fn compare(read: ReadTree, old: ObjectId, new: ObjectId) -> Option<Vec<Change>> {
-    let mut walk = Walk { read, path: String::new(), changes: Vec::new() };
-    if old != new {
-        walk.trees(Some(old), Some(new), 0)?;
+pub fn compare(read: ReadTree, old: Option<ObjectId>, new: ObjectId) -> Option<Vec<Change>> {
+    let mut walk = Walk { read, path: String::new(), changes: Vec::new(), folders: 0 };
+    if old != Some(new) {
+        walk.trees(old, Some(new), 0, true)?;
     }
     Some(walk.changes)
 }
@@ -74,50 +80,77 @@ struct Walk<'a> {
     read: ReadTree<'a>,
     path: String,
     changes: Vec<Change>,
+    /// How many have been compared.
+    folders: usize,
 }
 
 impl Walk<'_> {
-    fn trees(&mut self, old: Option<ObjectId>, new: Option<ObjectId>, depth: usize) -> Option<()> {
+    /// The work is shared among the cores at the first level where it branches, once it proves large.
+    fn trees(&mut self, old: Option<ObjectId>, new: Option<ObjectId>, depth: usize, may_share: bool) -> Option<()> {
         if depth >= MAX_DEPTH {
             return None;
         }
+        self.folders += 1;
         let load = |id: Option<ObjectId>| id.map_or_else(|| Some(Arc::default()), self.read);
         let (old, new) = (load(old)?, load(new)?);
-        let (mut old, mut new) = (&old[..], &new[..]);
-        loop {
-            let same = equal_entries_length(old, new);
-            (old, new) = (&old[same..], &new[same..]);
-            let left = if old.is_empty() { None } else { Some(Entry::parse(old)?) };
-            let right = if new.is_empty() { None } else { Some(Entry::parse(new)?) };
-            let (left, right) = match left.zip(right).map(|((left, _), (right, _))| left.order(&right)) {
-                Some(Ordering::Less) => (left, None),
-                Some(Ordering::Greater) => (None, right),
-                _ => (left, right),
-            };
-            old = left.map_or(old, |(_, rest)| rest);
-            new = right.map_or(new, |(_, rest)| rest);
-            match (left.map(|(entry, _)| entry), right.map(|(entry, _)| entry)) {
-                (None, None) => return Some(()),
-                (Some(left), Some(right)) if left.id == right.id && left.mode == right.mode => {}
-                (left, right) => self.entries(left, right, depth)?,
+        let pairs = differing(&old, &new)?;
+        let branches = pairs.iter().filter(|(old, new)| new.or(*old).is_some_and(|entry| entry.is_tree())).count();
+        for (at, &pair) in pairs.iter().enumerate() {
+            if may_share && branches > 1 && self.folders > FOLDERS_WORTH_A_THREAD {
+                return self.share(&pairs[at..], depth);
             }
+            self.pair(pair, depth, may_share && branches == 1)?;
         }
+        Some(())
     }
 
-    fn entries(&mut self, old: Option<Entry>, new: Option<Entry>, depth: usize) -> Option<()> {
+    fn share(&mut self, pairs: &[Pair], depth: usize) -> Option<()> {
+        let compare = |&pair: &Pair| {
+            let mut walk = Walk { read: self.read, path: self.path.clone(), changes: Vec::new(), folders: 0 };
+            walk.pair(pair, depth, false).map(|()| walk.changes)
+        };
+        for changes in parallel::map(pairs, compare) {
+            self.changes.append(&mut changes?);
+        }
+        Some(())
+    }
+
+    fn pair(&mut self, (old, new): Pair, depth: usize, may_share: bool) -> Option<()> {
         let (entry, parent_length) = (new.or(old)?, self.path.len());
-        let is_submodule = old.iter().chain(&new).any(|side| side.mode == SUBMODULE);
+        let modes = [old, new].map(|side| side.map_or(0, |entry| entry.mode));
         let (old, new) = (old.map(|entry| entry.id()), new.map(|entry| entry.id()));
         // The lossy conversion alone is several times slower on valid names.
         self.path += &std::str::from_utf8(entry.name).map_or_else(|_| String::from_utf8_lossy(entry.name), Into::into);
         if entry.is_tree() {
             self.path.push('/');
-            self.trees(old, new, depth + 1)?;
+            self.trees(old, new, depth + 1, may_share)?;
         } else {
-            self.changes.push(Change { path: self.path.clone(), old, new, is_submodule });
+            self.changes.push(Change { path: self.path.clone(), old, new, modes });
         }
         self.path.truncate(parent_length);
         Some(())
+    }
+}
+
+fn differing<'a>(mut old: &'a [u8], mut new: &'a [u8]) -> Option<Vec<Pair<'a>>> {
+    let mut pairs = Vec::new();
+    loop {
+        let same = equal_entries_length(old, new);
+        (old, new) = (&old[same..], &new[same..]);
+        let left = if old.is_empty() { None } else { Some(Entry::parse(old)?) };
+        let right = if new.is_empty() { None } else { Some(Entry::parse(new)?) };
+        let (left, right) = match left.zip(right).map(|((left, _), (right, _))| left.order(&right)) {
+            Some(Ordering::Less) => (left, None),
+            Some(Ordering::Greater) => (None, right),
+            _ => (left, right),
+        };
+        old = left.map_or(old, |(_, rest)| rest);
+        new = right.map_or(new, |(_, rest)| rest);
+        match (left.map(|(entry, _)| entry), right.map(|(entry, _)| entry)) {
+            (None, None) => return Some(pairs),
+            (Some(left), Some(right)) if left.id == right.id && left.mode == right.mode => {}
+            pair => pairs.push(pair),
+        }
     }
 }
 

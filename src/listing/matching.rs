@@ -1,36 +1,24 @@
 //! Which entry of a plan, if any, a changed path falls under.
 
-use crate::disk;
+use super::pattern::{Anchor, Links, Pattern, as_glob};
 use crate::error::Result;
 use crate::git::{ObjectId, Repository};
+use crate::paths::{self, composed};
 use crate::plan::Entry;
-use std::borrow::Cow;
-use std::collections::HashMap;
-use unicode_normalization::UnicodeNormalization;
+use rustc_hash::FxHashMap;
+
+/// Given a short name, the files or folders that it means; `None` for all that end with it.
+pub type Chooser<'r> = &'r dyn Fn(&str) -> Result<Option<Vec<String>>>;
 
 /// The commits in which an entry's meaning is looked up.
 pub struct Place<'r> {
     pub repository: &'r Repository,
     pub commits: [ObjectId; 2],
-}
-
-/// Where an entry starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Anchor {
-    Cwd,
-    Root,
-    Anywhere,
-}
-
-struct Pattern {
-    /// Composed, and without a final slash.
-    text: String,
-    /// Looked up only when it matters, which is rare.
-    anchor: Option<Anchor>,
+    pub choose: Option<Chooser<'r>>,
 }
 
 struct Glob {
-    entry: usize,
+    pattern: usize,
     /// Its longest literal part, for ruling a path out quickly.
     hint: String,
     /// For the path itself and for what is beneath it.
@@ -43,9 +31,9 @@ struct NameFilter([bool; Self::SLOTS]);
 impl NameFilter {
     const SLOTS: usize = 4096;
 
-    fn new(patterns: &[Pattern]) -> Self {
+    fn new<'n>(names: impl Iterator<Item = &'n str>) -> Self {
         let mut slots = [false; Self::SLOTS];
-        for name in patterns.iter().filter_map(|pattern| pattern.text.rsplit('/').next()) {
+        for name in names {
             slots[Self::slot(name.as_bytes())] = true;
         }
         Self(slots)
@@ -62,62 +50,86 @@ impl NameFilter {
 
 pub struct Matcher<'r> {
     patterns: Vec<Pattern>,
-    literals: HashMap<String, Vec<usize>>,
-    globs: Vec<Glob>,
-    /// The last segments of the entries. Most paths have none of them, and need no closer look.
+    literals: FxHashMap<String, Vec<usize>>,
+    /// By the whole name that the fewest others have, or by "" without one.
+    globs: FxHashMap<String, Vec<Glob>>,
+    /// A name from each pattern. Most paths have none of them, and need no closer look.
     names: NameFilter,
     /// The most segments that any literal entry has.
     max_segments: usize,
     place: Option<Place<'r>>,
-    folders: HashMap<String, Vec<String>>,
+    folders: FxHashMap<String, Vec<String>>,
+    /// The entries that lead out of the repository through a link.
+    pub leaving: Vec<usize>,
+    /// Each path that was asked about and fits only a short name of unknown meaning, with that entry.
+    pub undecided: Vec<(usize, String)>,
 }
 
 impl<'r> Matcher<'r> {
-    /// Without a place, entries match as written.
-    pub fn new(entries: &[Entry], place: Option<Place<'r>>) -> Self {
+    /// The entries come with their numbers. Without a place, they match as written.
+    pub fn new<'e>(entries: impl IntoIterator<Item = (usize, &'e Entry)>, place: Option<Place<'r>>) -> Self {
         let repository = place.as_ref().map(|place| place.repository);
-        let patterns: Vec<Pattern> = entries.iter().map(|entry| Pattern::new(entry, repository)).collect();
-        let (mut literals, mut globs) = (HashMap::<_, Vec<_>>::new(), Vec::new());
-        for (entry, Pattern { text, .. }) in patterns.iter().enumerate() {
-            literals.entry(text.clone()).or_default().push(entry);
-            if let Some(glob) = as_glob(text) {
-                let hint = text.split(['*', '{', '<']).map(|part| part.rsplit(['}', '>']).next().unwrap_or(part));
-                let hint = hint.map(|part| part.trim_matches('/')).max_by_key(|part| part.len()).unwrap_or_default();
-                globs.push(Glob { entry, hint: hint.to_owned(), forms: [format!("{glob}/**"), glob] });
+        let (mut patterns, mut leaving, mut links) = (Vec::new(), Vec::new(), Links::default());
+        for (number, entry) in entries {
+            let pattern = Pattern::new(number, entry, repository);
+            let target = repository.and_then(|repository| links.follow(&pattern.on_disk(repository), repository));
+            patterns.push(pattern);
+            match target {
+                Some(Some(target)) => patterns.push(Pattern::whole(number, target)),
+                Some(None) => leaving.push(number),
+                None => {}
             }
         }
+        let mut literals = FxHashMap::<_, Vec<_>>::default();
+        for (number, pattern) in patterns.iter().enumerate() {
+            literals.entry(pattern.text.clone()).or_default().push(number);
+        }
+        let globs = index_globs(&patterns);
         let max_segments = patterns.iter().map(|pattern| pattern.text.split('/').count()).max().unwrap_or(0);
-        let names = NameFilter::new(&patterns);
-        Self { patterns, literals, globs, names, max_segments, place, folders: HashMap::new() }
+        let last_names = patterns.iter().map(|pattern| paths::name(&pattern.text));
+        let names = NameFilter::new(last_names.chain(globs.keys().map(String::as_str)));
+        let (folders, undecided) = Default::default();
+        Self { patterns, literals, globs, names, max_segments, place, folders, leaving, undecided }
     }
 
-    /// The index of the entry that names the path most exactly.
-    pub fn entry_for(&mut self, path: &str, is_submodule: bool) -> Result<Option<usize>> {
+    pub fn patterns(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// The number of the entry that names the path most exactly. A submodule or a link `is_opaque`.
+    pub fn entry_for(&mut self, path: &str, is_opaque: bool) -> Result<Option<usize>> {
         let path = composed(path);
-        if !is_submodule && !self.names.may_match(&path) && !self.globs.iter().any(|glob| path.contains(&glob.hint)) {
+        let may_fit = |globs: &Vec<Glob>| globs.iter().any(|glob| path.contains(&glob.hint));
+        if !is_opaque && !self.names.may_match(&path) && !self.globs.get("").is_some_and(may_fit) {
             return Ok(None);
         }
-        let prefix = self.place.as_ref().map_or("", |place| place.repository.prefix());
-        for (start, entry) in self.candidates(&path, is_submodule) {
+        let (prefix, mut undecided) = (self.place.as_ref().map_or("", |place| place.repository.prefix()), None);
+        for (start, number) in self.candidates(&path, is_opaque) {
             // A changed path exists in one of the commits, so an entry that names it under cwd does too.
             let is_under_cwd = path[..start] == *composed(prefix);
-            let counts = match self.patterns[entry].anchor {
-                None if is_under_cwd => true,
-                _ => match self.anchor(entry)? {
-                    Anchor::Cwd => is_under_cwd,
-                    Anchor::Root => start == 0,
-                    Anchor::Anywhere => true,
-                },
+            if self.patterns[number].anchor.is_none() && !is_under_cwd {
+                self.patterns[number].anchor = Some(self.anchor(number)?);
+            }
+            let Pattern { entry, anchor, .. } = &self.patterns[number];
+            let counts = match anchor {
+                None | Some(Anchor::Anywhere) => true,
+                Some(Anchor::Cwd) => is_under_cwd,
+                Some(Anchor::Root) => start == 0,
+                Some(Anchor::Among(places)) => {
+                    undecided = undecided.or(places.is_empty().then_some(*entry));
+                    is_under_cwd || places.iter().any(|place| *place == path || paths::is_beneath(&path, place))
+                }
             };
             if counts {
-                return Ok(Some(entry));
+                return Ok(Some(*entry));
             }
         }
+        self.undecided.extend(undecided.map(|entry| (entry, path.into_owned())));
         Ok(None)
     }
 
-    /// The entries that fit the path from some segment on, each with where that segment starts.
-    fn candidates(&self, path: &str, is_submodule: bool) -> Vec<(usize, usize)> {
+    /// The patterns that fit the path from some segment on, each with where that segment starts.
+    fn candidates(&self, path: &str, is_opaque: bool) -> Vec<(usize, usize)> {
         let mut starts = vec![0];
         if self.place.is_some() {
             starts.extend(path.match_indices('/').map(|(at, _)| at + 1));
@@ -127,42 +139,40 @@ impl<'r> Matcher<'r> {
         for start in starts() {
             let rest = &path[start..];
             for end in rest.match_indices('/').map(|(at, _)| at).chain([rest.len()]).take(self.max_segments) {
-                let entries = self.literals.get(&rest[..end]).into_iter().flatten();
-                found.extend(entries.map(|&entry| (rest.len() - end, start, entry)));
+                let patterns = self.literals.get(&rest[..end]).into_iter().flatten();
+                found.extend(patterns.map(|&pattern| (rest.len() - end, start, pattern)));
             }
         }
         found.sort_unstable();
-        for glob in self.globs.iter().filter(|glob| path.contains(&glob.hint)) {
+        let globs = path.split('/').chain([""]).filter_map(|name| self.globs.get(name)).flatten();
+        let mut globs: Vec<&Glob> = globs.filter(|glob| path.contains(&glob.hint)).collect();
+        globs.sort_unstable_by_key(|glob| glob.pattern);
+        for glob in globs {
             let fits = |&start: &usize| glob.forms.iter().any(|form| fast_glob::glob_match(form, &path[start..]));
-            found.extend(starts().filter(fits).map(|start| (0, start, glob.entry)));
+            found.extend(starts().filter(fits).map(|start| (0, start, glob.pattern)));
         }
-        // Git reports a submodule as one path, so a file listed inside it may have changed.
-        if is_submodule {
-            for (entry, pattern) in self.patterns.iter().enumerate() {
-                let holds = |&start: &usize| {
-                    pattern.text.strip_prefix(&path[start..]).is_some_and(|rest| rest.starts_with('/'))
-                };
-                found.extend(starts().filter(holds).map(|start| (0, start, entry)));
+        if is_opaque {
+            for (number, pattern) in self.patterns.iter().enumerate() {
+                let holds = |&start: &usize| paths::is_beneath(&pattern.text, &path[start..]);
+                found.extend(starts().filter(holds).map(|start| (0, start, number)));
             }
         }
-        found.into_iter().map(|(_, start, entry)| (start, entry)).collect()
+        found.into_iter().map(|(_, start, pattern)| (start, pattern)).collect()
     }
 
-    fn anchor(&mut self, entry: usize) -> Result<Anchor> {
-        if let Some(anchor) = self.patterns[entry].anchor {
-            return Ok(anchor);
-        }
-        let text = self.patterns[entry].text.clone();
+    fn anchor(&mut self, pattern: usize) -> Result<Anchor> {
+        let text = self.patterns[pattern].text.clone();
         let prefix = self.place.as_ref().map_or("", |place| place.repository.prefix());
-        let anchor = if self.exists(&format!("{prefix}{text}"))? {
-            Anchor::Cwd
-        } else if self.exists(&text)? {
-            Anchor::Root
-        } else {
-            Anchor::Anywhere
-        };
-        self.patterns[entry].anchor = Some(anchor);
-        Ok(anchor)
+        if self.exists(&format!("{prefix}{text}"))? {
+            return Ok(Anchor::Cwd);
+        }
+        if self.exists(&text)? {
+            return Ok(Anchor::Root);
+        }
+        match self.place.as_ref().and_then(|place| place.choose) {
+            Some(choose) if as_glob(&text).is_none() => Ok(choose(&text)?.map_or(Anchor::Anywhere, Anchor::Among)),
+            _ => Ok(Anchor::Anywhere),
+        }
     }
 
     /// A glob exists if its first wildcard segment matches something.
@@ -187,77 +197,22 @@ impl<'r> Matcher<'r> {
     }
 }
 
-impl Pattern {
-    fn new(entry: &Entry, repository: Option<&Repository>) -> Self {
-        let written = composed(entry.path.trim_end_matches('/')).into_owned();
-        let Some(repository) = repository else { return Self { text: written, anchor: Some(Anchor::Root) } };
-        let fixed = if written.split('/').any(|segment| segment == "..") {
-            disk::collapse(&format!("{}{written}", repository.prefix()))
-        } else if entry.absolute {
-            inside_repository(&written, repository)
-        } else {
-            without_project_folder(&written, repository)
-        };
-        match fixed {
-            Some(text) => Self { text, anchor: Some(Anchor::Root) },
-            // `../../src/a.js` was written from the document's folder.
-            None => Self { text: written.trim_start_matches("../").to_owned(), anchor: None },
-        }
+fn index_globs(patterns: &[Pattern]) -> FxHashMap<String, Vec<Glob>> {
+    let wild = || patterns.iter().enumerate().filter_map(|(number, pattern)| Some((number, as_glob(&pattern.text)?)));
+    let mut uses = FxHashMap::<&str, usize>::default();
+    for name in wild().flat_map(|(number, _)| patterns[number].names()) {
+        *uses.entry(name).or_default() += 1;
     }
-}
-
-/// The path in the repository that an absolute path names, perhaps through a link, or as it was
-/// written in a clone elsewhere whose folder has the same name.
-pub fn inside_repository(path: &str, repository: &Repository) -> Option<String> {
-    let has_drive = path.as_bytes().get(1) == Some(&b':');
-    let absolute = std::path::PathBuf::from(if has_drive { path.to_owned() } else { format!("/{path}") });
-    let in_other_clone = || {
-        let name = repository.root().file_name()?.to_str()?;
-        let (_, inside) = path.split_once(&format!("/{name}/"))?;
-        is_machine_path(path).then(|| inside.to_owned())
-    };
-    let inside = disk::relative_to(repository.root(), &disk::resolve(&absolute)).filter(|inside| !inside.is_empty());
-    // With the repository in `/app`, `/app/a.js` may as well be written from the repository's root.
-    if repository.root().join(path).exists() { None } else { inside.or_else(in_other_clone) }
-}
-
-/// A drawn tree often starts with the folder of the repository itself.
-fn without_project_folder(path: &str, repository: &Repository) -> Option<String> {
-    let (first, rest) = path.split_once('/')?;
-    let root = repository.root();
-    let is_project = root.file_name()? == first && !root.join(first).exists();
-    (is_project && root.join(rest.split('/').next()?).exists()).then(|| rest.to_owned())
-}
-
-/// Whether a path, without its leading slash, starts like one on somebody's disk.
-pub fn is_machine_path(path: &str) -> bool {
-    let first = path.split('/').next().unwrap_or(path);
-    first.ends_with(':')
-        || ["Users", "home", "root", "mnt", "Volumes", "tmp", "var", "opt", "workspace", "workspaces"].contains(&first)
-}
-
-/// macOS and some editors write an accent as two code points.
-fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
-/// Only `*` and placeholders such as `{slug}` or `<name>` are wild: `[id]` is a folder's name.
-fn as_glob(text: &str) -> Option<String> {
-    let (mut glob, mut is_wild, mut rest) = (String::new(), false, text);
-    while let Some(c) = rest.chars().next() {
-        let placeholder = match c {
-            '{' => rest.find('}'),
-            '<' => rest.find('>'),
-            _ => None,
-        };
-        is_wild |= c == '*' || placeholder.is_some();
-        if placeholder.is_none() && "[]{}?!\\".contains(c) {
-            glob.push('\\');
-        }
-        glob.push(if placeholder.is_some() { '*' } else { c });
-        rest = &rest[placeholder.map_or(c.len_utf8(), |end| end + 1)..];
+    let mut globs = FxHashMap::<_, Vec<_>>::default();
+    for (number, glob) in wild() {
+        let pattern = &patterns[number];
+        let parts = pattern.text.split(['*', '{', '<']).map(|part| part.rsplit(['}', '>']).next().unwrap_or(part));
+        let hint = parts.map(|part| part.trim_matches('/')).max_by_key(|part| part.len()).unwrap_or_default();
+        let key = pattern.names().min_by_key(|name| uses[name]).unwrap_or_default();
+        let glob = Glob { pattern: number, hint: hint.to_owned(), forms: [format!("{glob}/**"), glob] };
+        globs.entry(key.to_owned()).or_default().push(glob);
     }
-    is_wild.then_some(glob)
+    globs
 }
 
 #[cfg(test)]
@@ -276,7 +231,7 @@ mod tests {
             evidence: Evidence::Listed,
             details: Default::default(),
         }];
-        Matcher::new(&entries, None).entry_for(path, false).unwrap().is_some()
+        Matcher::new(entries.iter().enumerate(), None).entry_for(path, false).unwrap().is_some()
     }
 
     #[test]

@@ -1,5 +1,11 @@
-//! A plan's entries resolved against a repository. Knows nothing of baselines or verdicts.
+//! A plan's entries and words resolved against a repository. Knows nothing of baselines or verdicts.
 
 mod matching;
+mod pattern;
+mod references;
+mod short_names;
 
-pub use matching::{Matcher, Place, inside_repository, is_machine_path};
+pub use matching::{Matcher, Place};
+pub use pattern::{Pattern, inside_repository, is_machine_path};
+pub use references::{Files, Lookup};
+pub use short_names::Home;

@@ -24,11 +24,12 @@ mod task;
 mod tokens;
 mod tree;
 mod vocabulary;
+mod words;
 
 pub use details::Details;
 pub use fences::Unclosed;
 pub use findings::{Evidence, weigh};
-pub use foreign::is_unspaced;
+pub use words::{Markup, Word, words};
 
 #[cfg(test)]
 mod tests;
@@ -82,7 +83,6 @@ impl SkipReason {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[schemars(rename = "SkippedText")]
 pub struct Skipped {
     /// A path, or a whole row if no path could be read from it.
     pub text: String,

@@ -252,7 +252,7 @@ proptest! {
         let entries = explain(&markdown).entries;
         prop_assert!(entries.is_sorted_by_key(|entry| entry.line));
         prop_assert!(entries.iter().enumerate().all(|(at, entry)| entries[..at].iter().all(|other| other.path != entry.path)));
-        prop_assert_eq!(entries, read(&markdown).entries);
+        prop_assert_eq!(entries.into_iter().map(|entry| entry.path).collect::<Vec<_>>(), paths(&markdown));
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use super::session::Session;
 use crate::backlog::item::{self, Item, MAX_META_BYTES, META};
-use crate::backlog::recorded_hash;
+use crate::backlog::{Contents, recorded_hash};
 use crate::disk;
 use crate::error::{Error, ErrorCode, Result};
-use crate::plan::MAX_DOCUMENT_BYTES;
+use crate::plan::{self, MAX_DOCUMENT_BYTES};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::path::Path;
@@ -22,7 +22,8 @@ pub struct AcceptResult {
 pub fn accept_item(path: &Path, cwd: Option<&Path>, is_short: bool) -> Result<AcceptResult> {
     let directory = disk::working_directory(cwd)?;
     let item = Item::locate(&directory.join(path))?;
-    let previous = item.read()?.recorded_hash;
+    let Contents { item, recorded, .. } = Contents::read(item, plan::read)?;
+    let previous = recorded.map(|recorded| recorded.hash);
     let session = Session::for_item(&item, cwd)?;
     let commit = if is_short { session.repository.abbreviate(session.head)? } else { session.head.to_string() };
     let file = if item.is_folder || item.meta.is_some() {

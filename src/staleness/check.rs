@@ -2,25 +2,29 @@
 
 use super::baseline::{self, Baseline, BaselineSource, Chosen};
 use super::dependencies::{self, ChangedDependency};
+use super::ground::Ground;
 use super::notes;
 use super::overlap::{self, Overlap};
 use super::session::Session;
 use super::verdict::{FallbackReason, Severity, Verdict, WarnAt};
 use crate::backlog::item::{self, Item};
+use crate::backlog::{Contents, Kind, State};
 use crate::changes::{Changed, Version};
-use crate::disk::{self, Encoding};
 use crate::error::{ErrorCode, Note, Result};
 use crate::glob::GlobList;
-use crate::plan::{self, Entry};
+use crate::{disk, parallel, plan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+
+const ITEMS_BETWEEN_REPORTS: usize = 32;
 
 pub struct Settings {
     pub cwd: Option<PathBuf>,
     pub since: Option<String>,
     pub include_uncommitted: bool,
-    pub warn_at: WarnAt,
+    /// Unset for that of the configuration.
+    pub warn_at: Option<WarnAt>,
     pub ignore: GlobList,
     pub explain: bool,
     /// Set when dependencies are asked for: how long their graph may take.
@@ -33,6 +37,9 @@ pub struct ItemResult {
     /// In a scan: the item, relative to `cwd`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// In a scan: how far the plan has come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<State>,
     #[serde(flatten)]
     pub verdict: Verdict,
     pub commits_behind: Option<u32>,
@@ -46,93 +53,125 @@ pub struct ItemResult {
 
 pub fn check_item(path: &Path, settings: &Settings) -> Result<ItemResult> {
     let item = Item::locate(&disk::working_directory(settings.cwd.as_deref())?.join(path))?;
-    check(&item, &Session::for_item(&item, settings.cwd.as_deref()), settings)
+    let session = Session::for_item(&item, settings.cwd.as_deref());
+    check_alone(&Contents::read(item, plan::read)?, &session, settings)
+}
+
+pub(super) fn check_alone(contents: &Contents, session: &Result<Session>, settings: &Settings) -> Result<ItemResult> {
+    Ok(check_together(&[contents], session, settings, &mut || Ok(()))?.swap_remove(0))
 }
 
 /// A repository that could not be opened or read is a `fallback` with a note, not an error.
-pub(super) fn check(item: &Item, session: &Result<Session>, settings: &Settings) -> Result<ItemResult> {
-    let contents = item.read()?;
-    let document = contents.document.filter(|text| !text.content.trim().is_empty());
-    let plan = document.as_ref().map(|text| plan::read(&text.content));
-    let mut notes = plan.as_ref().map_or_else(|| vec![notes::no_document()], notes::about_plan);
-    if document.is_some_and(|text| text.encoding == Encoding::Latin1) {
-        notes.push(notes::not_unicode());
+pub(super) fn check_together(
+    plans: &[&Contents],
+    session: &Result<Session>,
+    settings: &Settings,
+    on_each: &mut dyn FnMut() -> Result<()>,
+) -> Result<Vec<ItemResult>> {
+    let (opened, session) = (session, session.as_ref().map_err(Clone::clone));
+    let rules = session.as_ref().map_or_else(|_| Ok(Default::default()), |session| session.rules())?;
+    let choose =
+        || parallel::map(plans, |contents| baseline::choose(session.clone()?, contents, settings.since.as_deref()));
+    let baselines = Session::warm_up(opened, settings.include_uncommitted, choose);
+    if let Some(error) = baselines
+        .iter()
+        .filter_map(|chosen| chosen.as_ref().err())
+        .find(|error| error.code == ErrorCode::UnknownRevision)
+    {
+        return Err(error.clone());
     }
-    let entries = plan.as_ref().map_or(&[][..], |plan| &plan.entries);
-    let reason = match (&plan, entries) {
-        (None, _) => FallbackReason::NoImpactAnalysis,
-        (_, []) => FallbackReason::NoParseableTable,
-        _ => FallbackReason::GitDiffFailed,
+    let ground = session.clone().and_then(|session| Ground::new(session, settings, &rules, baselines.iter().flatten()));
+    let check = |&(contents, chosen): &(&Contents, &Result<Chosen>)| {
+        let mut result = ItemResult::unchecked(contents, settings);
+        result.verdict.current_hash = session.as_ref().ok().map(|session| session.head.to_string());
+        let compared = match (chosen, &ground) {
+            (Err(error), _) | (_, Err(error)) => Err(error.clone()),
+            (Ok(chosen), Ok(ground)) => result.compare(ground, contents, chosen),
+        };
+        result.notes.splice(0..0, compared.err().map(Note::from));
+        result
     };
-    let source = match (&settings.since, &contents.recorded_hash) {
-        (Some(_), _) => BaselineSource::Option,
-        (None, Some(_)) => BaselineSource::Meta,
-        (None, None) => BaselineSource::DocumentCommit,
-    };
-    let mut result = ItemResult {
-        verdict: Verdict { original_hash: contents.recorded_hash, ..Verdict::fallback(reason, entries.len()) },
-        baseline: Baseline { source, ..Baseline::default() },
-        changed_dependencies: settings.impact_time_ms.map(|_| Vec::new()),
-        notes,
-        ..ItemResult::default()
-    };
-    match session.as_ref().map_err(Clone::clone).and_then(|session| result.compare(session, item, entries, settings)) {
-        Err(error) if error.code == ErrorCode::UnknownRevision => return Err(error),
-        Err(error) => result.notes.insert(0, error.into()),
-        Ok(()) => {}
+    let (jobs, mut results): (Vec<_>, _) = (plans.iter().copied().zip(&baselines).collect(), Vec::new());
+    for batch in jobs.chunks(ITEMS_BETWEEN_REPORTS) {
+        for result in parallel::map(batch, check) {
+            results.push(result);
+            on_each()?;
+        }
     }
-    Ok(result)
+    Ok(results)
 }
 
 impl ItemResult {
-    /// Replaces the fallback verdict only at the very end, so that no failure can leave a pass.
-    fn compare(&mut self, session: &Session, item: &Item, entries: &[Entry], settings: &Settings) -> Result<()> {
-        self.verdict.current_hash = Some(session.head.to_string());
-        let Chosen { commit, source, doubt } =
-            baseline::choose(session, item, settings.since.as_deref(), self.verdict.original_hash.as_deref())?;
-        self.baseline = Baseline { commit: Some(commit.to_string()), source, is_ancestor: None };
-        if source == BaselineSource::Option {
-            self.verdict.original_hash = Some(commit.to_string());
+    fn unchecked(contents: &Contents, settings: &Settings) -> Self {
+        let Contents { item, documents, entries, recorded, .. } = contents;
+        let has_main = documents.first().is_some_and(|first| item.main.as_ref() == Some(&first.path));
+        let lacks_analysis =
+            entries.is_empty() && (documents.is_empty() || (item.layout.kind == Kind::Isdlc && !has_main));
+        let reason = match entries[..] {
+            _ if lacks_analysis => FallbackReason::NoImpactAnalysis,
+            [] => FallbackReason::NoParseableTable,
+            _ => FallbackReason::GitDiffFailed,
+        };
+        let source = match (&settings.since, recorded) {
+            (Some(_), _) => BaselineSource::Option,
+            (None, Some(_)) => BaselineSource::Meta,
+            (None, None) => BaselineSource::DocumentCommit,
+        };
+        let original_hash = recorded.as_ref().map(|recorded| recorded.hash.clone());
+        Self {
+            verdict: Verdict { original_hash, ..Verdict::fallback(reason, entries.len()) },
+            baseline: Baseline { source, ..Baseline::default() },
+            changed_dependencies: settings.impact_time_ms.map(|_| Vec::new()),
+            notes: if lacks_analysis { vec![notes::no_document()] } else { notes::about_plan(contents) },
+            ..Self::default()
         }
-        let is_trusted = doubt.is_none();
-        self.notes.splice(0..0, doubt);
-        self.notes.extend(notes::outside_repository(entries, &session.repository));
-        let distance = session.distance(commit)?;
-        (self.commits_behind, self.baseline.is_ancestor) = (Some(distance.behind), Some(distance.is_ancestor));
-        if !distance.is_ancestor {
-            self.notes.push(notes::not_an_ancestor(commit, session.repository.is_reachable(commit)?));
-        }
+    }
 
-        let own_files: Vec<String> =
-            item.document.iter().chain(&item.meta).filter_map(|file| session.path_of(file)).collect();
-        let mut changes = session.changes_since(commit, settings.include_uncommitted)?;
-        changes.retain(|file| !settings.ignore.names(&file.path, session.repository.prefix()));
+    /// Replaces the fallback verdict only at the very end, so that no failure can leave a pass.
+    fn compare(&mut self, ground: &Ground, contents: &Contents, chosen: &Chosen) -> Result<()> {
+        let (Ground { session, timeline, .. }, entries, commit) = (ground, &contents.entries, chosen.oldest.commit);
+        self.locate(session, contents, chosen)?;
         if entries.is_empty() {
-            if source != BaselineSource::DocumentCommit
-                && commit == session.head
-                && !changes.iter().any(is_edit_to_code)
-            {
+            let is_recorded = matches!(chosen.source, BaselineSource::Option | BaselineSource::Meta);
+            if is_recorded && commit == session.head && !timeline.all(commit).iter().any(is_edit_to_code) {
                 self.conclude(Verdict::current());
             }
             return Ok(());
         }
-        self.overlaps = overlap::find(session, commit, entries, &changes, settings.explain)?;
-        // Ticking a box or accepting a plan does not make it stale, even if it lists its own folder.
-        self.overlaps.retain(|overlap| !own_files.contains(&overlap.path));
-        let paths = self.overlaps.iter().map(|overlap| overlap.path.clone()).collect();
-        let mut verdict = Verdict::new(paths, changes.len(), entries.len(), settings.warn_at);
-        if let Some(time_ms) = settings.impact_time_ms
-            && !changes.is_empty()
+        let found = overlap::find(ground, contents, &chosen.origins)?;
+        self.overlaps = found.overlaps;
+        self.notes.extend(found.notes);
+        let paths: Vec<String> = self.overlaps.iter().map(|overlap| overlap.path.clone()).collect();
+        let changed = timeline.count(commit).max(paths.len());
+        let mut verdict = Verdict::new(paths, changed, entries.len(), ground.warn_at);
+        if let Some(time_ms) = ground.settings.impact_time_ms
+            && changed > 0
         {
             let project = session.project(time_ms)?;
-            let found = dependencies::find(session, project, commit, entries, &changes)?;
+            let found = dependencies::find(session, project, commit, entries, &timeline.all(commit))?;
             if !found.is_empty() || project.pending > 0 {
                 verdict = verdict.at_least(Severity::Info);
             }
             self.changed_dependencies = Some(found);
             self.notes.extend(project.incomplete().map(Note::from));
         }
-        self.conclude(if is_trusted { verdict } else { verdict.distrusted(FallbackReason::GitDiffFailed) });
+        self.conclude(if chosen.doubt.is_none() { verdict } else { verdict.distrusted(FallbackReason::GitDiffFailed) });
+        Ok(())
+    }
+
+    /// Says where the baseline lies.
+    fn locate(&mut self, session: &Session, contents: &Contents, chosen: &Chosen) -> Result<()> {
+        let commit = chosen.oldest.commit;
+        self.baseline = Baseline { commit: Some(commit.to_string()), source: chosen.source, is_ancestor: None };
+        if chosen.source == BaselineSource::Option {
+            self.verdict.original_hash = Some(commit.to_string());
+        }
+        self.notes.splice(0..0, chosen.doubt.clone());
+        self.notes.extend(chosen.caution.clone());
+        self.notes.extend(notes::outside_repository(&contents.entries, &session.repository));
+        let (distance, is_reachable) = session.distance(commit)?;
+        (self.commits_behind, self.baseline.is_ancestor) = (Some(distance.behind), Some(distance.is_ancestor));
+        self.notes.extend((!distance.is_ancestor).then(|| notes::not_an_ancestor(commit, is_reachable)));
         Ok(())
     }
 

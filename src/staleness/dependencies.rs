@@ -27,8 +27,10 @@ pub fn find(
     entries: &[Entry],
     changes: &[Changed],
 ) -> Result<Vec<ChangedDependency>> {
-    let mut matcher =
-        Matcher::new(entries, Some(Place { repository: &session.repository, commits: [baseline, session.head] }));
+    let mut matcher = Matcher::new(
+        entries.iter().enumerate(),
+        Some(Place { repository: &session.repository, commits: [baseline, session.head], choose: None }),
+    );
     let changed: Vec<String> = changes.iter().map(|file| file.path.clone()).collect();
     let mut listed = HashSet::new();
     for path in project.files.iter().chain(&changed) {

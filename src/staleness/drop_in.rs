@@ -44,7 +44,7 @@ pub fn check(request: &Request, given: impl FnOnce() -> Result<Option<GivenFiles
 }
 
 fn overlap_as_written(entries: &[Entry], files: &GivenFiles) -> Result<Vec<String>> {
-    let mut matcher = Matcher::new(entries, None);
+    let mut matcher = Matcher::new(entries.iter().enumerate(), None);
     let (mut overlapping, mut seen) = (Vec::new(), HashSet::new());
     for path in files.iter().flatten() {
         if matcher.entry_for(path, false)?.is_some() && seen.insert(path) {
@@ -60,10 +60,11 @@ fn overlap_in_git(entries: &[Entry], request: &Request) -> Option<(Vec<String>, 
     let repository = Repository::open(&disk::working_directory(request.cwd).ok()?).ok()?;
     let commits = [repository.find_commit(stored).ok()??, repository.head().ok()??];
     let changes = repository.changes(commits[0], commits[1]).ok()?;
-    let mut matcher = Matcher::new(entries, Some(Place { repository: &repository, commits }));
+    let mut matcher =
+        Matcher::new(entries.iter().enumerate(), Some(Place { repository: &repository, commits, choose: None }));
     let mut overlapping = Vec::new();
     for change in &changes {
-        if matcher.entry_for(&change.path, change.is_submodule).ok()?.is_some() {
+        if matcher.entry_for(&change.path, change.is_opaque()).ok()?.is_some() {
             overlapping.push(change.path.clone());
         }
     }

@@ -5,18 +5,26 @@
 
 mod accept;
 mod baseline;
+mod blind_spots;
 mod check;
+mod dating;
 mod dependencies;
 pub mod drop_in;
+mod ground;
+mod inventory;
 mod notes;
 mod overlap;
+mod reading;
 mod scan;
 mod session;
 mod verdict;
+mod versions;
 
 pub use accept::{AcceptResult, accept_item};
 pub use check::{ItemResult, Settings, check_item};
 pub use dependencies::ChangedDependency;
+pub use inventory::{FoundPlans, find_plans};
 pub use overlap::Overlap;
+pub use reading::{PlanReading, read_plan};
 pub use scan::{ScanResult, Scanned, scan_items};
 pub use verdict::{FallbackReason, Severity, Verdict, WarnAt};

@@ -1,21 +1,17 @@
-//! Checks every item beneath a folder against one open repository.
+//! Checks every plan beneath a folder against one open repository.
 
-use super::check::{ItemResult, Settings, check};
+use super::check::{ItemResult, Settings, check_alone, check_together};
+use super::inventory::{Read, Shelf};
 use super::session::Session;
 use super::verdict::Severity;
-use crate::backlog::find;
-use crate::backlog::item::Item;
+use crate::backlog::Contents;
 use crate::error::{Error, ErrorCode, Result};
 use crate::glob::GlobList;
-use crate::{disk, parallel};
+use crate::{disk, parallel, plan};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-
-/// Below this, reading the whole history costs more than asking git about each item.
-const MANY_ITEMS: usize = 8;
-const ITEMS_BETWEEN_REPORTS: usize = 32;
 
 #[derive(Serialize, JsonSchema)]
 pub struct ScanResult {
@@ -68,33 +64,56 @@ pub fn scan_items(
     on_progress: impl Fn(usize, usize) -> Result<()>,
 ) -> Result<ScanResult> {
     let cwd = disk::working_directory(settings.cwd.as_deref())?;
-    let folder = disk::working_directory(Some(&cwd.join(folder)))?;
-    let found: Vec<(PathBuf, Result<()>)> = find::beneath(&folder, &cwd, plans).into_iter().collect();
-    let mut session = Session::open(&folder, &cwd, settings.cwd.is_some());
-    if let (Ok(session), MANY_ITEMS..) = (&mut session, found.len()) {
-        session.prepare_for_many(settings.include_uncommitted);
+    let shelf = Shelf::new(disk::working_directory(Some(&cwd.join(folder)))?);
+    let mut session = Session::open(&shelf.top, &cwd, settings.cwd.is_some());
+    let find = || plans.map_or_else(|| shelf.find(true), |globs| Ok(shelf.matching(&cwd, globs)));
+    let found = Session::warm_up(&session, settings.include_uncommitted, find)?;
+    let found: Vec<(PathBuf, Result<()>)> = found.into_iter().map(|(path, layout)| (path, layout.map(drop))).collect();
+    if let Ok(session) = &mut session {
+        session.cover(found.iter().map(|(path, _)| path.as_path()));
+        if settings.explain {
+            session.cover_everything();
+        }
     }
-    let check_one = |path: &Path| {
-        let item = Item::locate(path)?;
-        let is_in_nested_repository =
-            path.ancestors().take_while(|&above| above != folder).any(|above| above.join(".git").exists());
-        if is_in_nested_repository {
-            return check(&item, &Session::open(item.folder(), &cwd, false), settings);
-        }
-        check(&item, &session, settings)
+    let read_all =
+        || parallel::map(&found, |(path, listed)| listed.clone().and_then(|()| shelf.read(path, plan::read)));
+    let read = Session::warm_up(&session, settings.include_uncommitted, read_all);
+
+    let is_nested =
+        |path: &Path| path.ancestors().take_while(|&above| above != shelf.top).any(|above| above.join(".git").exists());
+    let plans: Vec<(&PathBuf, &Result<Read>, bool)> =
+        found.iter().zip(&read).map(|((path, _), read)| (path, read, is_nested(path))).collect();
+    let together: Vec<&Contents> = plans
+        .iter()
+        .filter(|(_, _, is_nested)| !is_nested)
+        .filter_map(|(_, read, _)| Some(&read.as_ref().ok()?.contents))
+        .collect();
+    let mut done = 0;
+    let mut report = || {
+        done += 1;
+        on_progress(done, found.len())
     };
+    let mut results = check_together(&together, &session, settings, &mut report)?.into_iter();
     let mut items = Vec::new();
-    for batch in found.chunks(ITEMS_BETWEEN_REPORTS) {
-        let outcomes = parallel::map(batch, |(path, listed)| listed.clone().and_then(|()| check_one(path)));
-        for ((path, _), outcome) in batch.iter().zip(outcomes) {
-            let path = disk::display_path(&cwd, path);
-            items.push(match outcome {
-                Ok(result) => Scanned::Checked(Box::new(ItemResult { path: Some(path), ..result })),
-                Err(error) if error.code == ErrorCode::UnknownRevision => return Err(error),
-                Err(error) => Scanned::Broken(BrokenItem { path, error }),
-            });
-            on_progress(items.len(), found.len())?;
+    for (path, read, is_nested) in plans {
+        let outcome = read.as_ref().map_err(Clone::clone).and_then(|Read { contents, progress }| {
+            let result = match is_nested {
+                true => {
+                    check_alone(contents, &Session::for_item(&contents.item, Some(contents.item.folder())), settings)?
+                }
+                false => results.next().unwrap_or_default(),
+            };
+            Ok(ItemResult { state: Some(progress.state), ..result })
+        });
+        if is_nested || read.is_err() {
+            report()?;
         }
+        let path = disk::display_path(&cwd, path);
+        items.push(match outcome {
+            Ok(result) => Scanned::Checked(Box::new(ItemResult { path: Some(path), ..result })),
+            Err(error) if error.code == ErrorCode::UnknownRevision => return Err(error),
+            Err(error) => Scanned::Broken(BrokenItem { path, error }),
+        });
     }
     items.sort_by_key(|item| match item {
         Scanned::Broken(_) => None,

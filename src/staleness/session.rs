@@ -1,82 +1,190 @@
-//! A repository opened once, with the answers that many items share.
+//! A repository opened once, with the answers that many plans share.
 
 use crate::backlog::item::Item;
 use crate::changes::renames::Fingerprints;
-use crate::changes::{self, Changed};
+use crate::config::PlanRules;
 use crate::error::{Error, ErrorCode, Result};
-use crate::git::{Distance, Graph, ObjectId, Repository, StatusEntry};
+use crate::git::{Commit, Distance, Indexed, Log, ObjectId, Repository, StatusEntry};
 use crate::impact::Project;
+use crate::parallel::Memo;
 use crate::{disk, parallel};
+use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+/// For each document that a commit moved, its earlier path and blob.
+pub type Moves = FxHashMap<String, (String, ObjectId)>;
 
 pub struct Session {
     pub repository: Repository,
     pub head: ObjectId,
     pub fingerprints: Fingerprints,
+    pub moves: Memo<ObjectId, Result<Moves>>,
+    /// The edits that `git status` does not show, by unwatched file or submodule.
+    pub hidden: Memo<String, Result<Vec<StatusEntry>>>,
+    /// The paths that the first log covers.
+    scope: Vec<String>,
+    is_shared: bool,
+    log: OnceLock<Result<Arc<Log>>>,
+    other_logs: Memo<Option<String>, Result<Arc<Log>>>,
     status: OnceLock<Result<Vec<StatusEntry>>>,
-    graph: Option<Graph>,
+    index: OnceLock<Result<Vec<Indexed>>>,
+    tree: OnceLock<Result<Vec<(String, ObjectId)>>>,
+    revisions: Memo<String, Result<Option<ObjectId>>>,
+    /// For each baseline that is no ancestor, its distance and whether a ref leads to it.
+    strays: Memo<ObjectId, Result<(Distance, bool)>>,
     project: OnceLock<Result<Project>>,
 }
 
 impl Session {
-    /// `folder` holds the item or items. Their own repository is used, unless `cwd` was given and
+    /// `folder` holds the plan or plans. Their own repository is used, unless `cwd` was given and
     /// lies in an unrelated one: a plan may be kept outside the project that it is about.
     pub fn open(folder: &Path, cwd: &Path, cwd_was_given: bool) -> Result<Self> {
-        let repository = match (Repository::open(cwd), Repository::open(folder)) {
-            (Ok(here), Ok(there)) if here.root() == there.root() => here,
-            (Ok(here), Ok(there)) if cwd_was_given && !there.root().starts_with(here.root()) => here,
-            (_, Ok(there)) => there,
-            (here, Err(_)) => here?,
-        };
+        let repository = repository_of(folder, cwd, cwd_was_given)?;
         let head = repository.head()?.ok_or_else(|| {
-            Error::new(
-                ErrorCode::NoCommits,
-                format!("{} has no commit yet.", repository.root().display()),
-                "Make a first commit.",
-            )
+            let cause = format!("{} has no commit yet.", repository.root().display());
+            Error::new(ErrorCode::NoCommits, cause, "Make a first commit.")
         })?;
-        Ok(Self {
-            repository,
-            head,
-            fingerprints: Fingerprints::default(),
-            status: OnceLock::new(),
-            graph: None,
-            project: OnceLock::new(),
-        })
+        let (fingerprints, moves, hidden, scope, log, other_logs) = Default::default();
+        let (status, index, tree, revisions, strays, project) = Default::default();
+        #[rustfmt::skip]
+        let session = Self {
+            repository, head, fingerprints, moves, hidden, scope, is_shared: false, log, other_logs, status, index, tree,
+            revisions, strays, project,
+        };
+        Ok(session)
     }
 
     pub fn for_item(item: &Item, cwd: Option<&Path>) -> Result<Self> {
-        Self::open(item.folder(), &disk::working_directory(cwd)?, cwd.is_some())
+        let mut session = Self::open(item.folder(), &disk::working_directory(cwd)?, cwd.is_some())?;
+        session.cover(item.own_files().map(AsRef::as_ref));
+        Ok(session)
     }
 
-    /// Pays once for what each of many items would otherwise pay for.
-    pub fn prepare_for_many(&mut self, include_uncommitted: bool) {
-        self.repository.cache_trees();
-        self.graph =
-            parallel::both(|| self.repository.graph(self.head).ok(), || include_uncommitted && self.status().is_ok()).0;
+    /// Names the plans whose history will be asked for.
+    pub fn cover<'p>(&mut self, plans: impl Iterator<Item = &'p Path>) {
+        /// Below this, asking git about each plan costs less than reading all of history.
+        const MANY: usize = 8;
+        /// Git tries every path of the scope on every name that it compares.
+        const MAX_SCOPE: usize = 32;
+        let plans: Vec<Option<String>> = plans.map(|plan| self.path_of(plan)).collect();
+        self.is_shared = plans.len() >= MANY;
+        self.scope = plans.into_iter().flatten().collect();
+        if self.is_shared {
+            self.repository.cache_trees();
+            // A plan that was moved, as to an archive, has mostly stayed beneath its top folder.
+            self.scope.iter_mut().for_each(|path| path.truncate(path.find('/').unwrap_or(path.len())));
+            self.scope.sort_unstable();
+            self.scope.dedup();
+        }
+        if self.scope.is_empty() {
+            // No commit has this path, so only the commits themselves are listed.
+            self.scope.push(".git".to_owned());
+        } else if self.scope.len() > MAX_SCOPE || self.scope.iter().any(String::is_empty) {
+            self.scope.clear();
+        }
     }
 
-    fn status(&self) -> Result<&[StatusEntry]> {
+    /// For many plans: one log of every path, since all their changes will be explained.
+    pub fn cover_everything(&mut self) {
+        if self.is_shared {
+            self.scope.clear();
+        }
+    }
+
+    /// Starts what will be asked for, while `work` runs.
+    pub fn warm_up<Done>(session: &Result<Self>, include_uncommitted: bool, work: impl FnOnce() -> Done) -> Done {
+        let Ok(session) = session else { return work() };
+        let history = || session.is_shared && session.log().is_ok() && session.tree().is_ok();
+        let working_tree = || include_uncommitted && session.status().is_ok() && session.index().is_ok();
+        parallel::both(|| (history(), working_tree()), work).1
+    }
+
+    pub fn rules(&self) -> Result<PlanRules> {
+        PlanRules::find(&self.repository.root().join(self.repository.prefix()), self.repository.root())
+    }
+
+    pub fn status(&self) -> Result<&[StatusEntry]> {
         self.status.get_or_init(|| self.repository.status()).as_deref().map_err(Clone::clone)
     }
 
-    /// Sorted by path.
-    pub fn changes_since(&self, baseline: ObjectId, include_uncommitted: bool) -> Result<Vec<Changed<'_>>> {
-        let status = if include_uncommitted { self.status()? } else { &[] };
-        Ok(changes::merge(&self.repository, self.repository.changes(baseline, self.head)?, status))
+    pub fn index(&self) -> Result<&[Indexed]> {
+        self.index.get_or_init(|| self.repository.index()).as_deref().map_err(Clone::clone)
+    }
+
+    /// The files of HEAD, sorted.
+    pub fn tree(&self) -> Result<&[(String, ObjectId)]> {
+        self.tree.get_or_init(|| self.repository.files_in(self.head)).as_deref().map_err(Clone::clone)
+    }
+
+    pub fn blob_in_head(&self, path: &str) -> Result<Option<ObjectId>> {
+        let tree = self.tree()?;
+        Ok(tree.binary_search_by(|(known, _)| known.as_str().cmp(path)).ok().map(|at| tree[at].1))
+    }
+
+    pub fn resolve(&self, revision: &str) -> Result<Option<ObjectId>> {
+        (*self.revisions.get(revision.to_owned(), || self.repository.resolve(revision))).clone()
+    }
+
+    /// Every commit, with the touches of the plans.
+    pub fn log(&self) -> Result<Arc<Log>> {
+        let scope = || self.scope.iter().map(String::as_str).collect::<Vec<_>>();
+        self.log.get_or_init(|| self.repository.log(self.head, &scope()).map(Arc::new)).clone()
+    }
+
+    pub fn log_if_read(&self) -> Option<&Log> {
+        self.log.get()?.as_deref().ok()
+    }
+
+    /// A log that has the touches of this path.
+    pub fn log_of(&self, path: &str) -> Result<Arc<Log>> {
+        let log = self.log()?;
+        if log.covers(path) {
+            return Ok(log);
+        }
+        let scope = (!self.is_shared).then_some(path);
+        let read = || self.repository.log(self.head, scope.as_slice()).map(Arc::new);
+        (*self.other_logs.get(scope.map(str::to_owned), read)).clone()
+    }
+
+    /// For each path, the commits after `baseline` that touched it, newest first.
+    pub fn touches(&self, baseline: ObjectId, paths: &[&str]) -> Result<HashMap<String, Vec<Commit>>> {
+        let log = self.log_if_read().filter(|log| paths.iter().all(|path| log.covers(path)));
+        let Some((log, after)) = log.and_then(|log| Some((log, log.after(baseline)?))) else {
+            return self.repository.touches(baseline, self.head, paths);
+        };
+        let commits = |path| after.touches(path).map(|touch| log.node(touch.commit).commit.clone()).collect();
+        Ok(paths.iter().map(|&path| (path.to_owned(), commits(path))).collect())
     }
 
     pub fn project(&self, time_ms: f64) -> Result<&Project> {
         self.project.get_or_init(|| Project::around(self.repository.root(), time_ms)).as_ref().map_err(Clone::clone)
     }
 
-    pub fn distance(&self, baseline: ObjectId) -> Result<Distance> {
-        let known = self.graph.as_ref().and_then(|graph| graph.distance(baseline));
-        known.map_or_else(|| self.repository.distance(baseline, self.head), Ok)
+    /// Also whether any ref leads to the baseline.
+    pub fn distance(&self, baseline: ObjectId) -> Result<(Distance, bool)> {
+        if let Some(after) = self.log_if_read().and_then(|log| log.after(baseline)) {
+            return Ok((after.distance(), true));
+        }
+        let ask = || {
+            let distance = self.repository.distance(baseline, self.head)?;
+            Ok((distance, distance.is_ancestor || self.repository.is_reachable(baseline)?))
+        };
+        (*self.strays.get(baseline, ask)).clone()
     }
 
     pub fn path_of(&self, file: &Path) -> Option<String> {
         disk::relative_to(self.repository.root(), file)
+    }
+}
+
+/// See [`Session::open`].
+pub fn repository_of(folder: &Path, cwd: &Path, cwd_was_given: bool) -> Result<Repository> {
+    match (Repository::open(cwd), Repository::open(folder)) {
+        (Ok(here), Ok(there)) if here.root() == there.root() => Ok(here),
+        (Ok(here), Ok(there)) if cwd_was_given && !there.root().starts_with(here.root()) => Ok(here),
+        (_, Ok(there)) => Ok(there),
+        (here, Err(_)) => here,
     }
 }

@@ -7,20 +7,33 @@ use super::arguments::{self, Both};
 use super::operation::{Command, Operation};
 use super::output::{Choice, EXIT_ERROR, Output, View};
 use super::{Host, Question};
-use crate::backlog::item;
 use crate::error::{Error, Result};
 use crate::glob::GlobList;
-use crate::plan::Skipped;
-use crate::staleness::{self, AcceptResult, ItemResult, ScanResult, Severity};
+use crate::staleness::{self, AcceptResult, FoundPlans, ItemResult, PlanReading, ScanResult, Severity};
 use crate::text::printable;
 use crate::wire;
 use options::{AcceptOptions, CheckOptions, CwdOptions, FormatOptions, ScanOptions};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
-/// Checks an item folder (`meta.json` and `impact-analysis.md`) or any markdown plan.
+/// Finds the plans beneath `cwd`, with no configuration, and says how far each has come.
+#[derive(Deserialize, JsonSchema)]
+pub struct FindPlans {
+    #[serde(default)]
+    options: CwdOptions,
+}
+
+impl Operation for FindPlans {
+    type Response = FoundPlans;
+
+    fn run(&self, _: &dyn Host) -> Result<FoundPlans> {
+        staleness::find_plans(self.options.cwd.as_deref())
+    }
+}
+
+/// Checks a plan: a markdown file, a feature folder, or an iSDLC item.
 ///
 /// ```ts
 /// const result = checkItem('docs/requirements/REQ-7', { explain: true });
@@ -52,7 +65,7 @@ impl Command for CheckItem {
     }
 }
 
-/// Checks every item folder beneath `folder`, or the plans that match `glob`. A broken item is
+/// Checks every plan beneath `folder`, finished or not, or those that match `glob`. A broken item is
 /// reported and does not stop the rest.
 #[derive(Deserialize, JsonSchema)]
 pub struct ScanItems {
@@ -83,8 +96,8 @@ impl Command for ScanItems {
         if result.items.is_empty() {
             let mut output = Output::new(String::new(), EXIT_ERROR);
             output.warn(&format!(
-                "No items in {}, so nothing was checked. An item has a meta.json or an impact-analysis.md; \
-                 for other plans, pass a --glob that matches them.",
+                "No items in {}, so nothing was checked. For plans outside the known folders, \
+                 pass a --glob that matches them, or set plans.include in blast-radius.config.json.",
                 self.folder()
             ));
             return output;
@@ -117,7 +130,7 @@ impl Command for AcceptItem {
     }
 }
 
-/// What is read in a plan or an item's analysis, by line, and what is skipped and why.
+/// What a plan lists and refers to, by line, and what is skipped and why.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadPlan {
     path: PathBuf,
@@ -125,28 +138,11 @@ pub struct ReadPlan {
     options: CwdOptions,
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct PlanReading {
-    files: Vec<ListedPath>,
-    skipped: Vec<Skipped>,
-    /// False when the files were inferred from tasks and prose.
-    has_direct_section: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ListedPath {
-    path: String,
-    line: u32,
-}
-
 impl Operation for ReadPlan {
     type Response = PlanReading;
 
     fn run(&self, _: &dyn Host) -> Result<PlanReading> {
-        let plan = item::explain_document(&self.path, self.options.cwd.as_deref())?;
-        let files = plan.entries.into_iter().map(|entry| ListedPath { path: entry.path, line: entry.line }).collect();
-        Ok(PlanReading { files, skipped: plan.skipped, has_direct_section: plan.has_direct_section })
+        staleness::read_plan(&self.path, self.options.cwd.as_deref())
     }
 }
 

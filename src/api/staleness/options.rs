@@ -38,7 +38,7 @@ impl CheckOptions {
             cwd: self.cwd.clone(),
             since: self.since.clone(),
             include_uncommitted: self.include_uncommitted.unwrap_or(true),
-            warn_at: WarnAt::new(self.warn_at)?,
+            warn_at: self.warn_at.map(|files| WarnAt::new(Some(files))).transpose()?,
             ignore: GlobList::new(&self.ignore)?,
             explain: self.explain,
             impact_time_ms: self.include_dependencies.then_some(impact::time_limit(self.max_impact_time_ms)?),
@@ -48,7 +48,7 @@ impl CheckOptions {
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct ScanOptions {
-    /// Check the markdown plans that match, instead of item folders.
+    /// Check the markdown plans that match, instead of those that are found.
     #[schemars(extend("tsType" = "string | string[]"))]
     pub glob: Option<Texts>,
     /// Called after each item.

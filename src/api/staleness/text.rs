@@ -1,10 +1,13 @@
 //! Words the results on plans.
 
-use super::PlanReading;
+use crate::backlog::State;
 use crate::error::Note;
-use crate::staleness::{ChangedDependency, FallbackReason, ItemResult, Overlap, ScanResult, Scanned, Severity};
+use crate::staleness::{
+    ChangedDependency, FallbackReason, ItemResult, Overlap, PlanReading, ScanResult, Scanned, Severity,
+};
 use crate::text::{Style, Tone, count};
-use crate::wire;
+use crate::{paths, wire};
+use std::collections::HashSet;
 
 const MAX_COMMITS_SHOWN: usize = 10;
 const MAX_FILES_IN_A_ROW: usize = 2;
@@ -79,7 +82,7 @@ pub fn scan(ScanResult { items, summary }: &ScanResult, style: Style) -> String 
         Scanned::Checked(result) => vec![
             style.paint(tone(result.verdict.severity), &wire::name(result.verdict.severity)),
             style.code(result.path.as_deref().unwrap_or_default()),
-            format!("{}/{}", result.verdict.overlapping_files.len(), result.verdict.blast_radius_file_count),
+            format!("{}/{}", changed_entries(result), result.verdict.blast_radius_file_count),
             result.commits_behind.map_or_else(unknown, |commits| commits.to_string()),
             detail(result, style),
         ],
@@ -98,9 +101,15 @@ pub fn scan(ScanResult { items, summary }: &ScanResult, style: Style) -> String 
     format!("{table}\n\n{}: {}", count(items.len(), "item"), tallies.join(", "))
 }
 
+/// One folder or glob may cover many changed files.
+fn changed_entries(result: &ItemResult) -> usize {
+    result.overlaps.iter().map(|overlap| &overlap.entry).collect::<HashSet<_>>().len()
+}
+
 fn detail(result: &ItemResult, style: Style) -> String {
     let files = &result.verdict.overlapping_files;
-    let mut parts: Vec<String> = files.iter().take(MAX_FILES_IN_A_ROW).map(|path| style.code(path)).collect();
+    let mut parts: Vec<String> = (result.state == Some(State::Done)).then(|| "done".to_owned()).into_iter().collect();
+    parts.extend(files.iter().take(MAX_FILES_IN_A_ROW).map(|path| style.code(path)));
     if files.len() > MAX_FILES_IN_A_ROW {
         parts.push(format!("{} more", files.len() - MAX_FILES_IN_A_ROW));
     }
@@ -138,7 +147,8 @@ fn dependencies(changed: &[ChangedDependency], style: Style) -> String {
 }
 
 fn overlap_lines(overlap: &Overlap, style: Style) -> Vec<String> {
-    let mut facts = vec![format!("line {}", overlap.line)];
+    let of = overlap.document.as_ref().map(|name| format!(" of {}", style.code(name))).unwrap_or_default();
+    let mut facts = vec![format!("line {}{of}", overlap.line)];
     if overlap.entry != overlap.path {
         facts.push(format!("as {}", style.code(&overlap.entry)));
     }
@@ -202,17 +212,33 @@ fn explain(reason: FallbackReason) -> &'static str {
     }
 }
 
-pub fn reading(PlanReading { files, skipped, .. }: &PlanReading, style: Style) -> String {
-    let line = |line: u32, text: &str| style.bullet(0, &format!("line {line:<4} {}", style.code(text)));
+pub fn reading(PlanReading { files, references, skipped, notes: cautions, .. }: &PlanReading, style: Style) -> String {
+    let documents = files.iter().map(|file| &file.document).chain(references.iter().map(|file| &file.document));
+    let has_several = documents.chain(skipped.iter().flat_map(|path| &path.document)).collect::<HashSet<_>>().len() > 1;
+    let line = |document: &str, line: u32, text: &str, remark: Option<&str>| {
+        let document = if has_several { format!("{} ", style.code(paths::name(document))) } else { String::new() };
+        let remark = remark.map(|remark| style.paint(Tone::Quiet, &format!(" ({remark})"))).unwrap_or_default();
+        style.bullet(0, &format!("{document}line {line:<4} {}{remark}", style.code(text)))
+    };
+    let listed = files.iter().map(|file| line(&file.document, file.line, &file.path, None));
     let mut parts = vec![
         format!("Read {}{}", count(files.len(), "path"), if files.is_empty() { "." } else { ":" }),
-        files.iter().map(|file| line(file.line, &file.path)).collect::<Vec<_>>().join("\n"),
+        listed.collect::<Vec<_>>().join("\n"),
     ];
     if !skipped.is_empty() {
-        let lines = skipped.iter().map(|skipped| {
-            line(skipped.line, &skipped.text) + &style.paint(Tone::Quiet, &format!(" ({})", skipped.reason.explain()))
+        let lines = skipped.iter().map(|path| {
+            let document = path.document.as_deref().unwrap_or_default();
+            line(document, path.skipped.line, &path.skipped.text, Some(path.skipped.reason.explain()))
         });
         parts.extend([format!("Skipped {}:", skipped.len()), lines.collect::<Vec<_>>().join("\n")]);
     }
+    if !references.is_empty() {
+        let lines = references.iter().map(|file| line(&file.document, file.line, &file.path, None));
+        parts.extend([
+            format!("Refers to {}:", count(references.len(), "other file")),
+            lines.collect::<Vec<_>>().join("\n"),
+        ]);
+    }
+    parts.push(notes(cautions, style));
     paragraphs(parts, style)
 }

@@ -7,17 +7,24 @@ use unicode_normalization::UnicodeNormalization;
 /// The start of a line shows its language, unless the verb comes last.
 const WORDS_SAMPLED: usize = 4;
 
-/// Each telling phrase with its language, sorted by its first three bytes. Every line of every
-/// document is looked up here, so a miss must cost next to nothing.
-static TELLING: LazyLock<Vec<(u32, &str, usize)>> = LazyLock::new(|| {
-    let mut phrases = Vec::new();
+/// A prime, so that all three bytes of a key count.
+const OPENINGS: usize = 8191;
+
+/// Its first three bytes, its text and its language.
+type Phrase = (u32, &'static str, usize);
+
+/// The telling phrases, sorted, and a filter of their keys. Every line of every document is looked
+/// up here, so a miss must cost next to nothing.
+static TELLING: LazyLock<(Vec<Phrase>, Vec<bool>)> = LazyLock::new(|| {
+    let (mut phrases, mut openings) = (Vec::new(), vec![false; OPENINGS]);
     for (language, tables) in SPACED.iter().enumerate() {
         for phrase in tables.telling.iter().flat_map(|(_, phrases)| phrases.split(' ')) {
             phrases.push((key(phrase.split('_').next().unwrap_or(phrase)), phrase, language));
         }
     }
     phrases.sort_unstable_by_key(|&(key, ..)| key);
-    phrases
+    phrases.iter().for_each(|&(key, ..)| openings[key as usize % OPENINGS] = true);
+    (phrases, openings)
 });
 
 fn key(word: &str) -> u32 {
@@ -27,18 +34,19 @@ fn key(word: &str) -> u32 {
 /// The index of the line's language, if it is none of English.
 pub fn language_of(line: &str) -> Option<usize> {
     let folded;
-    let line = if line.is_ascii() {
+    let line = if line.is_ascii() || !line.chars().any(|c| !c.is_ascii() && c.is_alphabetic()) {
         line
     } else {
         folded = fold(line);
         &folded
     };
-    let words = || line.split_ascii_whitespace().filter(|word| !bare(word).is_empty());
+    let words = || line.split_ascii_whitespace().map(bare).filter(|word| !word.is_empty());
     words().take(WORDS_SAMPLED).chain(words().next_back()).find_map(|word| {
-        let word = bare(word);
+        let (phrases, openings) = &*TELLING;
+        let key = Some(key(word)).filter(|&key| openings[key as usize % OPENINGS])?;
         let from_word = &line[word.as_ptr() as usize - line.as_ptr() as usize..];
-        let first = TELLING.partition_point(|&(other, ..)| other < key(word));
-        let mut candidates = TELLING[first..].iter().take_while(|&&(other, ..)| other == key(word));
+        let first = phrases.partition_point(|&(other, ..)| other < key);
+        let mut candidates = phrases[first..].iter().take_while(|&&(other, ..)| other == key);
         candidates.find(|(_, phrase, _)| fits(phrase, from_word.split(' ').map(bare))).map(|&(.., language)| language)
     })
 }
@@ -73,7 +81,7 @@ pub fn translate(prose: &str, language: usize, out: &mut String) {
 }
 
 fn is_mark(c: char) -> bool {
-    !c.is_alphabetic() && !"/\\_`".contains(c)
+    !c.is_alphabetic() && !matches!(c, '/' | '\\' | '_' | '`')
 }
 
 /// Without the punctuation around it.
