@@ -20,6 +20,16 @@ export declare function extractFilesFromImpactAnalysis(mdContent: unknown): stri
  */
 export declare function checkBlastRadiusStaleness(meta: { codebase_hash?: string | number | null } | null | undefined, currentHash: string | number | null | undefined, impactAnalysisContent?: string | null, changedFiles?: readonly string[] | null, options?: StalenessOptions | null): StalenessResult
 
+/**
+ * Judges by content every plan that is not done, or those in `paths`, and finds the files that two
+ * of them mean to change.
+ *
+ * ```ts
+ * const { plans } = await planStatus({ base: 'main' });
+ * ```
+ */
+export declare function planStatus(options?: StatusOptions | null): Promise<StatusResult>
+
 /** Finds the plans beneath `cwd`, with no configuration, and says how far each has come. */
 export declare function findPlans(options?: CwdOptions | null): FoundPlans
 
@@ -321,6 +331,8 @@ export interface ChangedResult {
 export interface CheckOptions {
   /** Where relative paths start, in the call and in the plan. Default: the current directory. */
   cwd?: string
+  /** `count` warns by the number of changed files, `content` by what changed in them. Default: `count`. */
+  judge?: Judge
   /** Any revision, to compare with instead of the recorded baseline. */
   since?: string
   /** Also examine staged, unstaged and untracked files. Default: true. */
@@ -329,7 +341,7 @@ export interface CheckOptions {
   warnAt?: number
   /** Globs of paths that never count. */
   ignore?: string[]
-  /** Add each overlap's commits and line counts. */
+  /** Add each overlap's commits and line counts, and each finding's evidence. */
   explain?: boolean
   /** Also look for changed files that the listed files import directly. */
   includeDependencies?: boolean
@@ -594,6 +606,44 @@ export type FallbackReason = 'no-impact-analysis' | 'no-parseable-table' | 'git-
 
 export type FileStatus = 'added' | 'modified' | 'deleted' | 'unchanged'
 
+export interface Finding {
+  kind: FindingKind
+  /** Whether the plan needs another look. */
+  matters: boolean
+  /** Relative to the repository's root. */
+  path: string
+  symbol: string | null
+  /** The document that says the outdated thing, relative to `cwd`. */
+  document: string
+  line: number
+  message: string
+  /** With `explain`, for a finding that matters. */
+  evidence?: FindingEvidence
+}
+
+export interface FindingEvidence {
+  /** The plan's line. */
+  planText: string
+  /** The commit that did it. Null if the change is not committed. */
+  commit: Commit | null
+  /** A few lines that show it, each after its `-` or `+`. */
+  diff: string[]
+}
+
+export type FindingKind =
+  | 'file-gone'
+  | 'already-exists'
+  | 'name-gone'
+  | 'quote-gone'
+  | 'already-done'
+  | 'target-changed'
+  | 'lines-moved'
+  | 'elsewhere'
+  | 'expected'
+  | 'missing'
+  | 'cosmetic'
+  | 'own-work'
+
 export interface FormatOptions {
   /** What to call the item. */
   name?: string
@@ -678,7 +728,7 @@ export interface ItemError {
 export interface ItemResult {
   /** In a scan: the item, relative to `cwd`. */
   path?: string
-  /** In a scan: how far the plan has come. */
+  /** In a status: how far the plan has come. */
   state?: PlanState
   stale: boolean
   severity: Severity
@@ -696,8 +746,12 @@ export interface ItemResult {
   overlaps: Overlap[]
   /** With `includeDependencies`. They raise `none` to `info`, and never cause a warning. */
   changedDependencies?: ChangedDependency[]
+  /** With the content judge. Worst first. */
+  findings?: Finding[]
   notes: Note[]
 }
+
+export type Judge = 'count' | 'content'
 
 export interface ListedPath {
   /** As written. */
@@ -795,6 +849,15 @@ export interface Overlap {
 export type OverlapStatus = 'added' | 'modified' | 'deleted' | 'renamed'
 
 export type PauseOption = 'continue' | 'restart'
+
+export interface PlanConflict {
+  /** Relative to the repository's root. */
+  path: string
+  /** Relative to `cwd`. */
+  plans: string[]
+  /** The names in it that two or more of the plans give. */
+  symbols: string[]
+}
 
 export type PlanKind =
   | 'isdlc'
@@ -916,6 +979,43 @@ export interface StalenessResult {
   /** HEAD. The drop-in returns it as given. */
   currentHash: string | number | null
   fallbackReason: FallbackReason | null
+}
+
+export interface StatusOptions {
+  /** Where plans are looked for, and where relative paths start. Default: the current directory. */
+  cwd?: string
+  /** The plans to check, done or not. Default: all that are found. */
+  paths?: string[]
+  /** Also check the plans that are done. */
+  all?: boolean
+  /** Report only what the current branch has changed since it left this one. */
+  base?: string
+  /** Also examine staged, unstaged and untracked files. Default: true. */
+  includeUncommitted?: boolean
+  /** Globs of paths that never count. */
+  ignore?: string[]
+  /** Add each finding's evidence, and each overlap's commits. */
+  explain?: boolean
+  /** For the command: show every finding and conflict. */
+  full?: boolean
+}
+
+export interface StatusResult {
+  /** Worst first, as in a scan. */
+  plans: ((ItemResult & { path: string }) | BrokenItem)[]
+  conflicts: PlanConflict[]
+  summary: StatusSummary
+}
+
+export interface StatusSummary {
+  total: number
+  none: number
+  info: number
+  warning: number
+  fallback: number
+  errors: number
+  /** The plans that are done, and are not in `total`. */
+  skipped: number
 }
 
 /** A file that a tool changed outside its list. */

@@ -62,6 +62,7 @@ exports.VERSION = VERSION;
 exports.extractFilesFromImpactAnalysis = dropIn.extractFilesFromImpactAnalysis;
 exports.checkBlastRadiusStaleness = dropIn.checkBlastRadiusStaleness;
 exports.checkItem = lazy('checkItem');
+exports.planStatus = lazy('planStatus');
 exports.findPlans = lazy('findPlans');
 exports.scanItems = lazy('scanItems');
 exports.acceptItem = lazy('acceptItem');

@@ -89,7 +89,11 @@ unixTest('long JSON arrives whole through a slow pipe, and a closed pipe is sile
     'plan.md': analysis(...Array.from({ length: 9000 }, (_, index) => `src/${index}.js`)),
   });
   const piped = (reader) =>
-    spawnSync('sh', ['-c', `node "$0" files plan.md --json | ${reader}`, CLI], { cwd: folder.root, encoding: 'utf8' });
+    spawnSync('sh', ['-c', `node "$0" files plan.md --json | ${reader}`, CLI], {
+      cwd: folder.root,
+      encoding: 'utf8',
+      maxBuffer: 1 << 24,
+    });
   expect(JSON.parse(piped('(sleep 0.3; cat)').stdout).files).toHaveLength(9000);
   expect(piped('head -n 1').stderr).toBe('');
 });

@@ -69,7 +69,7 @@ describe('checkItem', () => {
       expect(thrownBy(() => check({ since })).code).toBe('UNKNOWN_REVISION');
   });
 
-  test('without a hash, the baseline is the last commit that changed the listed paths', () => {
+  test('without a hash, each entry dates from the commit that first listed it', () => {
     const { repo, check } = project();
     const plan = '# Plan\n\n- [ ] Update `a.js`\n';
     repo.write({ 'plan.md': plan });
@@ -82,8 +82,9 @@ describe('checkItem', () => {
     repo.commit({ 'plan.md': plan.replace('[ ]', '[x]') });
     repo.commit({ 'plan.md': null, 'done/plan.md': plan.replace('[ ]', '[x]') });
     expect(check({}, 'done/plan.md')).toMatchObject({ severity: 'info', baseline: { commit: written } });
-    const extended = repo.commit({ 'done/plan.md': `${plan}- [ ] Update \`b.js\`\n` });
-    expect(check({}, 'done/plan.md')).toMatchObject({ severity: 'none', baseline: { commit: extended } });
+    repo.commit({ 'b.js': 'edited' });
+    repo.commit({ 'done/plan.md': `${plan}- [ ] Update \`b.js\`\n` });
+    expect(check({}, 'done/plan.md')).toMatchObject({ overlappingFiles: ['a.js'], baseline: { commit: written } });
   });
 
   test.each([

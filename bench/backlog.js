@@ -1,5 +1,5 @@
 'use strict';
-// `scan` as a whole process on a generated backlog, beside one `git log` over its history.
+// `scan` and `status` as whole processes on a generated backlog, beside one `git log` over its history.
 const assert = require('node:assert');
 const { spawnSync } = require('node:child_process');
 const path = require('node:path');
@@ -73,7 +73,7 @@ module.exports = async () => {
   for (const hasHashes of [false, true]) {
     console.log(`A backlog ${hasHashes ? 'with' : 'without'} recorded hashes`);
     const [small, large] = [213, 2130].map((plans) => generateBacklog(plans, hasHashes));
-    for (const args of [['scan'], ['scan', '--explain']]) {
+    for (const args of [['scan'], ['scan', '--explain'], ['status']]) {
       const log = () => run(small, 'git', ['log', '--raw', '--no-renames']);
       const [few, peer, many] = await inTurn(3, ours(small, args), log, ours(large, args));
       const name = args.join(' ');

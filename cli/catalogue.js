@@ -2,7 +2,19 @@
 // The commands, and the flags that all of them take.
 /** @import { Command, Flag } from './main' */
 
-const COMMAND_NAMES = ['check', 'scan', 'accept', 'files', 'changed', 'run', 'design', 'change', 'impact', 'vendor'];
+const COMMAND_NAMES = [
+  'status',
+  'check',
+  'scan',
+  'accept',
+  'files',
+  'changed',
+  'run',
+  'design',
+  'change',
+  'impact',
+  'vendor',
+];
 
 /** @type {Record<string, Flag>} */
 const COMMON_FLAGS = {

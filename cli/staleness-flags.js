@@ -1,9 +1,10 @@
 'use strict';
-// What `check` and `scan` share.
+// What `check`, `scan` and `status` share.
 /** @import { Call } from './call' */
 
 /** @type {Record<string, import('./main').Flag>} */
 const FLAGS = {
+  judge: { value: 'count|content', help: 'Warn by the number of changed files (default), or by what changed in them' },
   since: { value: 'revision', help: 'Compare with this revision instead of the recorded baseline' },
   'no-uncommitted': { help: 'Leave out staged, unstaged and untracked changes' },
   'warn-at': { value: 'files', help: 'Warn from this many changed files (default 4)' },
@@ -21,6 +22,7 @@ const FLAGS = {
 function checkOptions(call) {
   return {
     cwd: call.cwd,
+    judge: call.choice('judge', ['count', 'content']),
     since: call.text('since'),
     includeUncommitted: !call.has('no-uncommitted'),
     warnAt: call.wholeNumber('warn-at', 1),

@@ -20,6 +20,7 @@ module.exports = {
       onProgress && { progress: ({ done, total }) => void onProgress(done, total) },
     );
   },
+  planStatus: (options) => start('planStatus', [options]),
   runScoped: (argv, options) => start('runScoped', [argv, options], toolHost(options ?? {})),
   change: (request) => guardWrites(request?.dryRun === false, () => start('change', [request])),
   applyEdits(text, edits, options) {

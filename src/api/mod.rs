@@ -23,9 +23,10 @@ pub use operation::{Entry, Job, Pace};
 use crate::error::{Error, Result};
 use Pace::{Computes, Immediate, Waits};
 
-static OPERATIONS: [Entry; 35] = [
+static OPERATIONS: [Entry; 36] = [
     Entry::declared::<drop_in::ExtractFiles, Vec<String>>("extractFilesFromImpactAnalysis"),
     Entry::declared::<drop_in::CheckBlastRadiusStaleness, drop_in::StalenessResult>("checkBlastRadiusStaleness"),
+    Entry::command::<staleness::PlanStatus>("planStatus", Computes),
     Entry::function::<staleness::FindPlans>("findPlans", Immediate),
     Entry::command::<staleness::CheckItem>("checkItem", Immediate),
     Entry::command::<staleness::ScanItems>("scanItems", Immediate),

@@ -4,8 +4,7 @@ use super::item::{Item, MAX_META_BYTES};
 use super::recorded_hash::{self, Recorded};
 use crate::disk::{self, Encoding};
 use crate::error::Result;
-use crate::listing::Lookup;
-use crate::plan::{self, Entry, MAX_DOCUMENT_BYTES, Plan};
+use crate::plan::{self, Entry, MAX_DOCUMENT_BYTES, Plan, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
@@ -82,13 +81,12 @@ impl Contents {
     }
 
     /// Every place where a document names a file, except the files that the plan rules out.
-    pub fn mentions<'f>(&self, lookup: &Lookup<'f>) -> Vec<Mention<'f>> {
+    pub fn mentions<'f>(&self, file_of: impl Fn(Word) -> Option<&'f str>) -> Vec<Mention<'f>> {
         let (mut mentions, mut ruled_out, mut known) = (Vec::new(), FxHashSet::default(), FxHashMap::default());
         for (number, document) in self.documents.iter().enumerate() {
             let excluded: FxHashSet<u32> = document.plan.ruled_out.iter().cloned().flatten().collect();
             for word in plan::words(&document.text) {
-                let Some(path) = *known.entry((word.text, word.markup as u8)).or_insert_with(|| lookup.file(word))
-                else {
+                let Some(path) = *known.entry((word.text, word.markup as u8)).or_insert_with(|| file_of(word)) else {
                     continue;
                 };
                 if excluded.contains(&word.line) {

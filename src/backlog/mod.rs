@@ -8,7 +8,7 @@ mod marks;
 mod progress;
 pub mod recorded_hash;
 
-pub use contents::{Contents, Document};
+pub use contents::{Contents, Document, Reader};
 pub use layouts::Kind;
 pub use marks::State;
 pub use progress::{Assessor, Progress};

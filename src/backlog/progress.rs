@@ -1,6 +1,7 @@
 //! How far a plan has come. It is done only on an explicit mark, since a done plan is not watched.
 
 use super::contents::{Contents, Document};
+use super::item::Item;
 use super::layouts::{self, Kind};
 use super::marks::{self, Index, State};
 use crate::plan::{self, MAX_DOCUMENT_BYTES, Tasks};
@@ -42,14 +43,20 @@ impl Assessor {
             .filter(is_leading)
             .map(|document| (document, marks::front_matter_of(&document.text)))
             .collect();
-        let stated = [self.by_folder(contents), by_meta(contents), by_summary(contents), self.by_index(contents)];
+        let stated =
+            [self.by_folder(&contents.item), by_meta(contents), by_summary(contents), self.by_index(&contents.item)];
         let stated = stated.into_iter().chain(leading.iter().map(|(document, front)| by_status(document, front)));
         // Of equal marks the first is named. A stated "in progress" outweighs ticks, as in a review.
         let strongest = stated.flatten().reduce(|best, next| if next.state > best.state { next } else { best });
         strongest.unwrap_or_else(|| by_tasks(contents, leading.first().map(|(_, front)| front)))
     }
 
-    fn by_folder(&self, Contents { item, .. }: &Contents) -> Option<Progress> {
+    /// Whether it is done by marks that need none of its documents.
+    pub fn is_shelved(&self, item: &Item) -> bool {
+        [self.by_folder(item), self.by_index(item)].iter().flatten().any(|progress| progress.state == State::Done)
+    }
+
+    fn by_folder(&self, item: &Item) -> Option<Progress> {
         let above = item.path.parent()?;
         let folder = disk::relative_to(&self.base, above).unwrap_or_else(|| name_of(above));
         folder.split('/').find_map(|name| {
@@ -64,7 +71,7 @@ impl Assessor {
         })
     }
 
-    fn by_index(&self, Contents { item, .. }: &Contents) -> Option<Progress> {
+    fn by_index(&self, item: &Item) -> Option<Progress> {
         let folders = item.path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.base));
         folders.into_iter().find_map(|folder| {
             let path = disk::relative_to(folder, &item.path)?;

@@ -1,7 +1,7 @@
 //! What differs between a commit and the working tree, and which commit a branch left.
 //! Knows nothing of plans or tools.
 
-mod base;
+pub mod base;
 mod branch;
 pub mod renames;
 mod set;

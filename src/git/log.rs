@@ -38,10 +38,19 @@ pub struct Touch {
 
 impl Repository {
     pub fn log(&self, head: ObjectId, scope: &[&str]) -> Result<Log> {
+        self.log_of(&head.to_string(), scope)
+    }
+
+    /// Only the commits that the baseline lacks.
+    pub fn log_after(&self, baseline: ObjectId, head: ObjectId, scope: &[&str]) -> Result<Log> {
+        self.log_of(&format!("{baseline}..{head}"), scope)
+    }
+
+    fn log_of(&self, range: &str, scope: &[&str]) -> Result<Log> {
         let scope = if fits_command_line(scope) { scope } else { &[] };
         // `--sparse` keeps the commits that touch nothing in the scope. No path starts with a slash.
         let log = self.slow_git("log --sparse --full-history --date-order --raw -c --no-renames --no-abbrev");
-        let log = log.args(PLAIN_LOG).args(["--format=/%H %P%n%at%n%ct%n%aI%n%an%n%s", &head.to_string(), "--"]);
+        let log = log.args(PLAIN_LOG).args(["--format=/%H %P%n%at%n%ct%n%aI%n%an%n%s", range, "--"]);
         Ok(Log::parse(&log.args(scope).output()?, scope))
     }
 }

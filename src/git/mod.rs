@@ -8,7 +8,7 @@ mod branches;
 mod command;
 mod history;
 mod id;
-mod line_counts;
+mod line_diff;
 mod location;
 mod log;
 mod objects;
@@ -19,8 +19,8 @@ mod tree;
 
 pub use history::{Commit, Distance};
 pub use id::{Hash, ObjectId};
-pub use line_counts::line_counts;
-pub use log::{Log, Node};
+pub use line_diff::{Spot, excerpt, line_counts};
+pub use log::{Log, Node, Touch};
 pub use repository::Repository;
 pub use status::{ChangeKind, Indexed, StatusEntry};
 

@@ -2,7 +2,7 @@
 
 use crate::disk;
 use crate::paths::{self, PathIndex, composed};
-use crate::plan::{Markup, Word};
+use crate::plan::{Markup, Word, is_compound};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -25,7 +25,7 @@ impl Files {
         Self { index: PathIndex::of_unsorted(paths), by_stem: OnceLock::new() }
     }
 
-    fn with_stem(&self, stem: &str) -> impl Iterator<Item = &str> {
+    pub fn with_stem(&self, stem: &str) -> impl Iterator<Item = &str> {
         let by_stem = self.by_stem.get_or_init(|| {
             let mut by_stem = FxHashMap::<_, Vec<_>>::default();
             for (number, path) in self.index.paths().iter().enumerate() {
@@ -143,10 +143,4 @@ fn module_of(path: &str) -> Option<&str> {
 
 fn squeezed(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
-}
-
-/// Made of several words, as no word of a sentence is.
-pub fn is_compound(name: &str) -> bool {
-    let has_hump = name.as_bytes().windows(2).any(|pair| !pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase());
-    has_hump || name.trim_matches(['_', '-']).contains(['_', '-'])
 }

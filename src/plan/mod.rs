@@ -18,6 +18,7 @@ mod reader;
 mod scope;
 mod section;
 mod sentence;
+mod statements;
 mod table;
 mod tags;
 mod task;
@@ -26,10 +27,11 @@ mod tree;
 mod vocabulary;
 mod words;
 
-pub use details::Details;
+pub use details::{Action, CitedLines, Details};
 pub use fences::Unclosed;
 pub use findings::{Evidence, weigh};
-pub use words::{Markup, Word, words};
+pub use statements::{Intent, Statement, governing_intent, statements};
+pub use words::{Markup, Word, is_compound, words};
 
 #[cfg(test)]
 mod tests;

@@ -180,6 +180,20 @@ mod phrases {
     pub const MODIFIES: Phrases = &[
         "modif*", "update*", "edit", "edited", "extend*", "refactor*", "rewrite", "fix", "fixed", "to change", "enhance*",
     ];
+    /// Before a name in code.
+    pub const ADDING: Phrases = &["add", "create", "new", "introduce", "implement", "define", "write", "insert", "append"];
+    pub const EDITING: Phrases = &[
+        "modify", "update", "edit", "extend", "refactor", "rewrite", "fix", "change", "replace", "enhance", "adjust",
+        "patch", "rework", "rename", "move", "split", "convert", "wrap", "make", "simplify",
+    ];
+    /// Before a name that only says where, or what for.
+    pub const BESIDE_WORD: Phrases =
+        &["after", "before", "beside", "alongside", "next", "near", "above", "below", "for", "that", "which", "when", "if"];
+    /// Opens text about what is there already, or what other work will bring.
+    pub const BACKGROUND: Phrases = &[
+        "context", "background", "current*", "existing", "prerequisite*", "dependenc*", "reference*", "pattern*",
+        "problem", "before", "available", "provided", "example*", "usage",
+    ];
     /// Before a path that is used rather than changed.
     pub const SOURCE_WORD: Phrases =
         &["from", "using", "use", "uses", "via", "against", "import*", "call*", "than", "with", "by", "of", "run*", "read*", "load*"];

@@ -54,6 +54,12 @@ fn split<'a>(chunk: &'a str, add: &mut impl FnMut(&'a str)) {
     }
 }
 
+/// Made of several words, as no word of a sentence is.
+pub fn is_compound(name: &str) -> bool {
+    let has_hump = name.as_bytes().windows(2).any(|pair| !pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase());
+    has_hump || name.trim_matches(['_', '-']).contains(['_', '-'])
+}
+
 /// Korean sets its particles straight after a name.
 fn is_hangul(c: char) -> bool {
     ('\u{ac00}'..='\u{d7a3}').contains(&c)

@@ -61,9 +61,19 @@ impl Chosen {
         Self { oldest: commit.into(), source, origins, doubt: None, caution: None }
     }
 
+    /// Leaves out what happened up to `floor`, an ancestor of HEAD.
+    pub fn raised_to(mut self, floor: ObjectId, log: &Log) -> Self {
+        let after = log.after(floor);
+        let is_later = |commit| after.as_ref().zip(log.number(commit)).is_some_and(|(after, number)| after.has(number));
+        for origin in self.origins.iter_mut().chain([&mut self.oldest]).filter(|origin| !is_later(origin.commit)) {
+            *origin = Origin { commit: floor, own_branch: None, written: Some(origin.commit) };
+        }
+        Self { caution: None, ..self }
+    }
+
     pub fn commits(&self) -> impl Iterator<Item = ObjectId> {
         let origins = self.origins.iter().chain([&self.oldest]);
-        origins.flat_map(|origin| origin.own_branch.into_iter().flatten().chain([origin.commit]))
+        origins.flat_map(|origin| origin.own_branch.into_iter().flatten().chain(origin.written).chain([origin.commit]))
     }
 }
 

@@ -3,14 +3,17 @@
 use super::baseline::{self, Baseline, BaselineSource, Chosen};
 use super::dependencies::{self, ChangedDependency};
 use super::ground::Ground;
+use super::inventory::Read;
+use super::judge::{self, Finding};
 use super::notes;
 use super::overlap::{self, Overlap};
 use super::session::Session;
 use super::verdict::{FallbackReason, Severity, Verdict, WarnAt};
 use crate::backlog::item::{self, Item};
-use crate::backlog::{Contents, Kind, State};
+use crate::backlog::{Assessor, Contents, Kind, Reader, State};
 use crate::changes::{Changed, Version};
 use crate::error::{ErrorCode, Note, Result};
+use crate::git::ObjectId;
 use crate::glob::GlobList;
 use crate::{disk, parallel, plan};
 use schemars::JsonSchema;
@@ -19,7 +22,19 @@ use std::path::{Path, PathBuf};
 
 const ITEMS_BETWEEN_REPORTS: usize = 32;
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Judge {
+    #[default]
+    Count,
+    Content,
+}
+
+#[derive(Clone)]
 pub struct Settings {
+    pub judge: Judge,
+    /// Only what changed after this commit counts.
+    pub floor: Option<ObjectId>,
     pub cwd: Option<PathBuf>,
     pub since: Option<String>,
     pub include_uncommitted: bool,
@@ -31,15 +46,25 @@ pub struct Settings {
     pub impact_time_ms: Option<f64>,
 }
 
+impl Settings {
+    /// The content judge needs each entry's details, which take longer to read.
+    pub fn reader(&self) -> Reader {
+        if self.judge == Judge::Content { plan::explain } else { plan::read }
+    }
+}
+
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ItemResult {
     /// In a scan: the item, relative to `cwd`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    /// In a scan: how far the plan has come.
+    /// In a status: how far the plan has come.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<State>,
+    /// For the table of a scan.
+    #[serde(skip)]
+    pub is_done: bool,
     #[serde(flatten)]
     pub verdict: Verdict,
     pub commits_behind: Option<u32>,
@@ -48,30 +73,41 @@ pub struct ItemResult {
     /// With `includeDependencies`. They raise `none` to `info`, and never cause a warning.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changed_dependencies: Option<Vec<ChangedDependency>>,
+    /// With the content judge. Worst first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<Finding>>,
     pub notes: Vec<Note>,
 }
 
 pub fn check_item(path: &Path, settings: &Settings) -> Result<ItemResult> {
     let item = Item::locate(&disk::working_directory(settings.cwd.as_deref())?.join(path))?;
     let session = Session::for_item(&item, settings.cwd.as_deref());
-    check_alone(&Contents::read(item, plan::read)?, &session, settings)
+    let top = session.as_ref().map_or(item.folder(), |session| session.repository.root()).to_owned();
+    let contents = Contents::read(item, settings.reader())?;
+    check_alone(&Read { progress: Assessor::new(&top).assess(&contents), contents }, &session, settings)
 }
 
-pub(super) fn check_alone(contents: &Contents, session: &Result<Session>, settings: &Settings) -> Result<ItemResult> {
-    Ok(check_together(&[contents], session, settings, &mut || Ok(()))?.swap_remove(0))
+pub(super) fn check_alone(plan: &Read, session: &Result<Session>, settings: &Settings) -> Result<ItemResult> {
+    Ok(check_together(&[plan], session, settings, &mut || Ok(()))?.swap_remove(0))
 }
 
 /// A repository that could not be opened or read is a `fallback` with a note, not an error.
 pub(super) fn check_together(
-    plans: &[&Contents],
+    plans: &[&Read],
     session: &Result<Session>,
     settings: &Settings,
     on_each: &mut dyn FnMut() -> Result<()>,
 ) -> Result<Vec<ItemResult>> {
     let (opened, session) = (session, session.as_ref().map_err(Clone::clone));
     let rules = session.as_ref().map_or_else(|_| Ok(Default::default()), |session| session.rules())?;
-    let choose =
-        || parallel::map(plans, |contents| baseline::choose(session.clone()?, contents, settings.since.as_deref()));
+    let choose = || -> Vec<Result<Chosen>> {
+        parallel::map(plans, |plan| {
+            let session = session.clone()?;
+            let chosen = baseline::choose(session, &plan.contents, settings.since.as_deref())?;
+            let Some(floor) = settings.floor else { return Ok(chosen) };
+            Ok(chosen.raised_to(floor, &*session.log()?))
+        })
+    };
     let baselines = Session::warm_up(opened, settings.include_uncommitted, choose);
     if let Some(error) = baselines
         .iter()
@@ -81,12 +117,12 @@ pub(super) fn check_together(
         return Err(error.clone());
     }
     let ground = session.clone().and_then(|session| Ground::new(session, settings, &rules, baselines.iter().flatten()));
-    let check = |&(contents, chosen): &(&Contents, &Result<Chosen>)| {
-        let mut result = ItemResult::unchecked(contents, settings);
+    let check = |&(plan, chosen): &(&Read, &Result<Chosen>)| {
+        let mut result = ItemResult::unchecked(&plan.contents, settings);
         result.verdict.current_hash = session.as_ref().ok().map(|session| session.head.to_string());
         let compared = match (chosen, &ground) {
             (Err(error), _) | (_, Err(error)) => Err(error.clone()),
-            (Ok(chosen), Ok(ground)) => result.compare(ground, contents, chosen),
+            (Ok(chosen), Ok(ground)) => result.compare(ground, plan, chosen),
         };
         result.notes.splice(0..0, compared.err().map(Note::from));
         result
@@ -122,28 +158,38 @@ impl ItemResult {
             verdict: Verdict { original_hash, ..Verdict::fallback(reason, entries.len()) },
             baseline: Baseline { source, ..Baseline::default() },
             changed_dependencies: settings.impact_time_ms.map(|_| Vec::new()),
+            findings: (settings.judge == Judge::Content).then(Vec::new),
             notes: if lacks_analysis { vec![notes::no_document()] } else { notes::about_plan(contents) },
             ..Self::default()
         }
     }
 
     /// Replaces the fallback verdict only at the very end, so that no failure can leave a pass.
-    fn compare(&mut self, ground: &Ground, contents: &Contents, chosen: &Chosen) -> Result<()> {
+    fn compare(&mut self, ground: &Ground, Read { contents, progress }: &Read, chosen: &Chosen) -> Result<()> {
         let (Ground { session, timeline, .. }, entries, commit) = (ground, &contents.entries, chosen.oldest.commit);
         self.locate(session, contents, chosen)?;
-        if entries.is_empty() {
+        let found = overlap::find(ground, contents, &chosen.origins)?;
+        let findings = match ground.settings.judge {
+            Judge::Count => None,
+            Judge::Content => judge::findings(ground, contents, progress.state, chosen, &found.overlaps)?,
+        };
+        if entries.is_empty() && findings.is_none() {
             let is_recorded = matches!(chosen.source, BaselineSource::Option | BaselineSource::Meta);
             if is_recorded && commit == session.head && !timeline.all(commit).iter().any(is_edit_to_code) {
                 self.conclude(Verdict::current());
             }
             return Ok(());
         }
-        let found = overlap::find(ground, contents, &chosen.origins)?;
         self.overlaps = found.overlaps;
         self.notes.extend(found.notes);
         let paths: Vec<String> = self.overlaps.iter().map(|overlap| overlap.path.clone()).collect();
         let changed = timeline.count(commit).max(paths.len());
         let mut verdict = Verdict::new(paths, changed, entries.len(), ground.warn_at);
+        if let Some(findings) = findings {
+            let worst = findings.first().map_or(Severity::None, |finding| finding.kind.severity());
+            verdict = Verdict { severity: Severity::None, ..verdict }.at_least(worst);
+            self.findings = Some(findings);
+        }
         if let Some(time_ms) = ground.settings.impact_time_ms
             && changed > 0
         {

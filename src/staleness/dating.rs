@@ -13,11 +13,13 @@ pub struct Origin {
     /// After a rebase: the commit that the author's branch was put on, and the plan's own. The author
     /// knew what lies between the two.
     pub own_branch: Option<[ObjectId; 2]>,
+    /// When only later changes are asked about: the commit in which the plan counted its lines.
+    pub written: Option<ObjectId>,
 }
 
 impl From<ObjectId> for Origin {
     fn from(commit: ObjectId) -> Self {
-        Self { commit, own_branch: None }
+        Self { commit, own_branch: None, written: None }
     }
 }
 
@@ -39,7 +41,7 @@ pub fn of_commit(log: &Log, number: usize) -> Origin {
     {
         seen = parent;
     }
-    Origin { commit: seen.id, own_branch: Some([onto.id, plan.id]) }
+    Origin { commit: seen.id, own_branch: Some([onto.id, plan.id]), written: None }
 }
 
 /// The commit that was checked out at that time, and whether history reaches back so far.

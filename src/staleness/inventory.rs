@@ -2,7 +2,7 @@
 
 use crate::backlog::find::{self, Found, Search};
 use crate::backlog::item::Item;
-use crate::backlog::{Assessor, Contents, Kind, Progress, State};
+use crate::backlog::{Assessor, Contents, Kind, Progress, Reader, State};
 use crate::config::PlanRules;
 use crate::error::Result;
 use crate::git::Repository;
@@ -59,7 +59,15 @@ impl Shelf {
         find::matching(&self.top, cwd, globs)
     }
 
-    pub fn read(&self, path: &Path, reader: fn(&str) -> plan::Plan) -> Result<Read> {
+    /// `None` for a plan that is done.
+    pub fn read_unfinished(&self, path: &Path, reader: Reader) -> Result<Option<Read>> {
+        if self.assessor.is_shelved(&Item::locate(path)?) {
+            return Ok(None);
+        }
+        Ok(Some(self.read(path, reader)?).filter(|read| read.progress.state != State::Done))
+    }
+
+    pub fn read(&self, path: &Path, reader: Reader) -> Result<Read> {
         let contents = Contents::read(Item::locate(path)?, reader)?;
         Ok(Read { progress: self.assessor.assess(&contents), contents })
     }

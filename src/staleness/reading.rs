@@ -109,7 +109,7 @@ fn references(contents: &Contents, repository: &Repository, name: impl Fn(usize)
     );
     let listed = contents.entries.iter().flat_map(|entry| home.choose(lookup.fits(&entry.path)));
     let mut seen: FxHashSet<&str> = listed.chain(own.iter().map(String::as_str)).collect();
-    let firsts = contents.mentions(&lookup).into_iter().filter(|mention| seen.insert(mention.path));
+    let firsts = contents.mentions(|word| lookup.file(word)).into_iter().filter(|mention| seen.insert(mention.path));
     Ok(firsts
         .map(|found| Reference { path: found.path.to_owned(), document: name(found.document), line: found.line })
         .collect())

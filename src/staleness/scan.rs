@@ -1,13 +1,13 @@
 //! Checks every plan beneath a folder against one open repository.
 
-use super::check::{ItemResult, Settings, check_alone, check_together};
+use super::check::{ItemResult, Judge, Settings, check_alone, check_together};
 use super::inventory::{Read, Shelf};
 use super::session::Session;
 use super::verdict::Severity;
-use crate::backlog::Contents;
+use crate::backlog::State;
 use crate::error::{Error, ErrorCode, Result};
 use crate::glob::GlobList;
-use crate::{disk, parallel, plan};
+use crate::{disk, parallel};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -69,41 +69,65 @@ pub fn scan_items(
     let find = || plans.map_or_else(|| shelf.find(true), |globs| Ok(shelf.matching(&cwd, globs)));
     let found = Session::warm_up(&session, settings.include_uncommitted, find)?;
     let found: Vec<(PathBuf, Result<()>)> = found.into_iter().map(|(path, layout)| (path, layout.map(drop))).collect();
-    if let Ok(session) = &mut session {
-        session.cover(found.iter().map(|(path, _)| path.as_path()));
-        if settings.explain {
+    prepare(&mut session, found.iter().map(|(path, _)| path.as_path()), settings);
+    let read = |(path, listed): &(PathBuf, Result<()>)| {
+        (path.clone(), listed.clone().and_then(|()| shelf.read(path, settings.reader())))
+    };
+    let plans = Session::warm_up(&session, settings.include_uncommitted, || parallel::map(&found, read));
+    let mut scan = check_all(&plans, &session, settings, on_progress)?;
+    // Callers compare a scan's items with the results of `checkItem`.
+    for item in &mut scan.items {
+        if let Scanned::Checked(result) = item {
+            result.state = None;
+        }
+    }
+    Ok(scan)
+}
+
+pub(super) fn prepare<'p>(session: &mut Result<Session>, plans: impl Iterator<Item = &'p Path>, settings: &Settings) {
+    if let Ok(session) = session {
+        session.cover(plans);
+        if settings.explain || settings.judge == Judge::Content {
             session.cover_everything();
         }
     }
-    let read_all =
-        || parallel::map(&found, |(path, listed)| listed.clone().and_then(|()| shelf.read(path, plan::read)));
-    let read = Session::warm_up(&session, settings.include_uncommitted, read_all);
+}
 
-    let is_nested =
-        |path: &Path| path.ancestors().take_while(|&above| above != shelf.top).any(|above| above.join(".git").exists());
-    let plans: Vec<(&PathBuf, &Result<Read>, bool)> =
-        found.iter().zip(&read).map(|((path, _), read)| (path, read, is_nested(path))).collect();
-    let together: Vec<&Contents> = plans
-        .iter()
-        .filter(|(_, _, is_nested)| !is_nested)
-        .filter_map(|(_, read, _)| Some(&read.as_ref().ok()?.contents))
-        .collect();
+pub(super) fn check_all(
+    plans: &[(PathBuf, Result<Read>)],
+    session: &Result<Session>,
+    settings: &Settings,
+    on_progress: impl Fn(usize, usize) -> Result<()>,
+) -> Result<ScanResult> {
+    let cwd = disk::working_directory(settings.cwd.as_deref())?;
+    let root = session.as_ref().map(|session| session.repository.root()).ok();
+    let is_nested = |path: &Path| {
+        let mut folders = path.ancestors().take_while(|&above| Some(above) != root);
+        root.is_none_or(|root| path.starts_with(root)) && folders.any(|above| above.join(".git").exists())
+    };
+    let nested: Vec<bool> = plans.iter().map(|(path, _)| is_nested(path)).collect();
+    let together: Vec<&Read> =
+        plans.iter().zip(&nested).filter(|(_, is_nested)| !**is_nested).flat_map(|((_, read), _)| read).collect();
     let mut done = 0;
     let mut report = || {
         done += 1;
-        on_progress(done, found.len())
+        on_progress(done, plans.len())
     };
-    let mut results = check_together(&together, &session, settings, &mut report)?.into_iter();
+    let mut results = check_together(&together, session, settings, &mut report)?.into_iter();
     let mut items = Vec::new();
-    for (path, read, is_nested) in plans {
-        let outcome = read.as_ref().map_err(Clone::clone).and_then(|Read { contents, progress }| {
-            let result = match is_nested {
-                true => {
-                    check_alone(contents, &Session::for_item(&contents.item, Some(contents.item.folder())), settings)?
-                }
-                false => results.next().unwrap_or_default(),
+    for ((path, read), is_nested) in plans.iter().zip(nested) {
+        let outcome = read.as_ref().map_err(Clone::clone).and_then(|read| {
+            let result = if is_nested {
+                let item = &read.contents.item;
+                check_alone(
+                    read,
+                    &Session::for_item(item, Some(item.folder())),
+                    &Settings { floor: None, ..settings.clone() },
+                )?
+            } else {
+                results.next().unwrap_or_default()
             };
-            Ok(ItemResult { state: Some(progress.state), ..result })
+            Ok(ItemResult { state: Some(read.progress.state), is_done: read.progress.state == State::Done, ..result })
         });
         if is_nested || read.is_err() {
             report()?;
@@ -117,7 +141,10 @@ pub fn scan_items(
     }
     items.sort_by_key(|item| match item {
         Scanned::Broken(_) => None,
-        Scanned::Checked(result) => Some(Reverse((result.verdict.severity, result.overlaps.len()))),
+        Scanned::Checked(result) => {
+            let mattering = result.findings.iter().flatten().filter(|finding| finding.matters).count();
+            Some(Reverse((result.verdict.severity, mattering, result.overlaps.len())))
+        }
     });
     Ok(ScanResult { summary: summarize(&items), items })
 }

@@ -7,11 +7,15 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::git::{Commit, Distance, Indexed, Log, ObjectId, Repository, StatusEntry};
 use crate::impact::Project;
 use crate::parallel::Memo;
+use crate::syntax::Source;
 use crate::{disk, parallel};
 use rustc_hash::FxHashMap;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+
+/// Larger files are not compared.
+const MAX_SOURCE_BYTES: usize = 4 << 20;
 
 /// For each document that a commit moved, its earlier path and blob.
 pub type Moves = FxHashMap<String, (String, ObjectId)>;
@@ -35,6 +39,8 @@ pub struct Session {
     /// For each baseline that is no ancestor, its distance and whether a ref leads to it.
     strays: Memo<ObjectId, Result<(Distance, bool)>>,
     project: OnceLock<Result<Project>>,
+    /// By blob, or `None` for the working tree, and by path.
+    sources: Memo<(Option<ObjectId>, String), Option<Arc<Source>>>,
 }
 
 impl Session {
@@ -47,11 +53,11 @@ impl Session {
             Error::new(ErrorCode::NoCommits, cause, "Make a first commit.")
         })?;
         let (fingerprints, moves, hidden, scope, log, other_logs) = Default::default();
-        let (status, index, tree, revisions, strays, project) = Default::default();
+        let (status, index, tree, revisions, strays, project, sources) = Default::default();
         #[rustfmt::skip]
         let session = Self {
             repository, head, fingerprints, moves, hidden, scope, is_shared: false, log, other_logs, status, index, tree,
-            revisions, strays, project,
+            revisions, strays, project, sources,
         };
         Ok(session)
     }
@@ -146,6 +152,33 @@ impl Session {
         let scope = (!self.is_shared).then_some(path);
         let read = || self.repository.log(self.head, scope.as_slice()).map(Arc::new);
         (*self.other_logs.get(scope.map(str::to_owned), read)).clone()
+    }
+
+    /// A log with at least the commits that the baseline lacks, and their touches of these paths.
+    pub fn log_since(&self, baseline: ObjectId, paths: &[&str]) -> Result<Arc<Log>> {
+        match self.log_if_read() {
+            Some(log) if log.number(baseline).is_some() && paths.iter().all(|path| log.covers(path)) => self.log(),
+            _ => self.repository.log_after(baseline, self.head, paths).map(Arc::new),
+        }
+    }
+
+    /// `None` for what is binary, too large, or not in this repository.
+    pub fn source(&self, path: &str, blob: ObjectId) -> Option<Arc<Source>> {
+        self.read_source(path, Some(blob), || self.repository.blob(blob, MAX_SOURCE_BYTES).ok()?)
+    }
+
+    pub fn source_on_disk(&self, path: &str) -> Option<Arc<Source>> {
+        self.read_source(path, None, || disk::read_capped(&self.repository.root().join(path), MAX_SOURCE_BYTES).ok())
+    }
+
+    fn read_source(
+        &self,
+        path: &str,
+        blob: Option<ObjectId>,
+        read: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> Option<Arc<Source>> {
+        let decode = || Some(Arc::new(Source::new(path, disk::Text::decode(read()?)?.content)));
+        (*self.sources.get((blob, path.to_owned()), decode)).clone()
     }
 
     /// For each path, the commits after `baseline` that touched it, newest first.

@@ -16,7 +16,7 @@ pub enum Context {
     Prose,
 }
 
-type Regions = Vec<(Range<usize>, Context)>;
+pub type Regions = Vec<(Range<usize>, Context)>;
 
 pub struct Syntax<'a> {
     text: &'a str,
@@ -43,7 +43,8 @@ impl<'a> Syntax<'a> {
             && !(self.comments == Comments::Unknown && span.contains('{') && span.contains(';'))
     }
 
-    fn scan(&self) -> Result<Regions, OutOfTime> {
+    /// Everything that is not code, in order.
+    pub fn scan(&self) -> Result<Regions, OutOfTime> {
         let mut regions = Vec::new();
         let (mut at, mut is_fenced) = (0, false);
         for step in 0.. {

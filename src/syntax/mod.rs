@@ -5,7 +5,12 @@ pub mod context;
 pub mod front_matter;
 pub mod imports;
 mod language;
+pub mod outline;
+mod parsers;
+mod source;
+pub mod substance;
 pub mod yaml;
 pub mod yaml_edit;
 
 pub use language::{Comments, Language, ending};
+pub use source::{Source, find_word, squeeze};

@@ -1,5 +1,6 @@
 //! Checking, scanning, accepting and reading plans.
 
+mod brief;
 mod options;
 mod text;
 
@@ -9,14 +10,56 @@ use super::output::{Choice, EXIT_ERROR, Output, View};
 use super::{Host, Question};
 use crate::error::{Error, Result};
 use crate::glob::GlobList;
-use crate::staleness::{self, AcceptResult, FoundPlans, ItemResult, PlanReading, ScanResult, Severity};
+use crate::staleness::{
+    self, AcceptResult, FoundPlans, ItemResult, PlanReading, ScanResult, Selection, Severity, StatusResult,
+};
 use crate::text::printable;
 use crate::wire;
-use options::{AcceptOptions, CheckOptions, CwdOptions, FormatOptions, ScanOptions};
+use options::{AcceptOptions, CheckOptions, CwdOptions, FormatOptions, ScanOptions, StatusOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
+
+/// Judges by content every plan that is not done, or those in `paths`, and finds the files that two
+/// of them mean to change.
+///
+/// ```ts
+/// const { plans } = await planStatus({ base: 'main' });
+/// ```
+#[derive(Deserialize, JsonSchema)]
+pub struct PlanStatus {
+    #[serde(default)]
+    options: StatusOptions,
+}
+
+impl Operation for PlanStatus {
+    type Response = StatusResult;
+
+    fn run(&self, host: &dyn Host) -> Result<StatusResult> {
+        let StatusOptions { paths, all, base, .. } = &self.options;
+        let on_progress = |done, total| host.answer(&Question::Progress { done, total }).map(drop);
+        staleness::plan_status(
+            &Selection { paths, takes_done: *all, base: base.as_deref() },
+            self.options.settings()?,
+            on_progress,
+        )
+    }
+}
+
+impl Command for PlanStatus {
+    fn present(&self, result: &StatusResult, view: &View) -> Output {
+        let StatusOptions { paths, full, .. } = &self.options;
+        let is_brief = !paths.is_empty() && result.plans.len() <= paths.len() && !result.plans.is_empty();
+        let text = if is_brief {
+            brief::briefs(result, *full, view.style())
+        } else {
+            brief::overview(result, *full, view.style())
+        };
+        let fails = result.plans.iter().filter_map(|plan| plan.severity()).any(|severity| view.fail_on.fails(severity));
+        Output::new(text, if result.summary.checked.errors > 0 { EXIT_ERROR } else { fails.into() })
+    }
+}
 
 /// Finds the plans beneath `cwd`, with no configuration, and says how far each has come.
 #[derive(Deserialize, JsonSchema)]

@@ -4,7 +4,7 @@ use crate::api::arguments::HostValue;
 use crate::api::impact;
 use crate::error::Result;
 use crate::glob::GlobList;
-use crate::staleness::{Settings, WarnAt};
+use crate::staleness::{Judge, Settings, WarnAt};
 use crate::text::Style;
 use crate::wire::Texts;
 use schemars::JsonSchema;
@@ -16,6 +16,8 @@ use std::path::PathBuf;
 pub struct CheckOptions {
     /// Where relative paths start, in the call and in the plan. Default: the current directory.
     cwd: Option<PathBuf>,
+    /// `count` warns by the number of changed files, `content` by what changed in them. Default: `count`.
+    judge: Judge,
     /// Any revision, to compare with instead of the recorded baseline.
     since: Option<String>,
     /// Also examine staged, unstaged and untracked files. Default: true.
@@ -24,7 +26,7 @@ pub struct CheckOptions {
     warn_at: Option<f64>,
     /// Globs of paths that never count.
     ignore: Texts,
-    /// Add each overlap's commits and line counts.
+    /// Add each overlap's commits and line counts, and each finding's evidence.
     explain: bool,
     /// Also look for changed files that the listed files import directly.
     include_dependencies: bool,
@@ -35,6 +37,8 @@ pub struct CheckOptions {
 impl CheckOptions {
     pub fn settings(&self) -> Result<Settings> {
         Ok(Settings {
+            judge: self.judge,
+            floor: None,
             cwd: self.cwd.clone(),
             since: self.since.clone(),
             include_uncommitted: self.include_uncommitted.unwrap_or(true),
@@ -55,6 +59,40 @@ pub struct ScanOptions {
     #[serde(rename = "onProgress")]
     #[schemars(extend("tsType" = "(done: number, total: number) => void"))]
     _on_progress: Option<HostValue>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct StatusOptions {
+    /// Where plans are looked for, and where relative paths start. Default: the current directory.
+    cwd: Option<PathBuf>,
+    /// The plans to check, done or not. Default: all that are found.
+    pub paths: Texts,
+    /// Also check the plans that are done.
+    pub all: bool,
+    /// Report only what the current branch has changed since it left this one.
+    pub base: Option<String>,
+    /// Also examine staged, unstaged and untracked files. Default: true.
+    include_uncommitted: Option<bool>,
+    /// Globs of paths that never count.
+    ignore: Texts,
+    /// Add each finding's evidence, and each overlap's commits.
+    explain: bool,
+    /// For the command: show every finding and conflict.
+    pub full: bool,
+}
+
+impl StatusOptions {
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            judge: Judge::Content,
+            cwd: self.cwd.clone(),
+            include_uncommitted: self.include_uncommitted.unwrap_or(true),
+            ignore: GlobList::new(&self.ignore)?,
+            explain: self.explain,
+            ..CheckOptions::default().settings()?
+        })
+    }
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

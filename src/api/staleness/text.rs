@@ -1,9 +1,9 @@
 //! Words the results on plans.
 
-use crate::backlog::State;
+use super::brief;
 use crate::error::Note;
 use crate::staleness::{
-    ChangedDependency, FallbackReason, ItemResult, Overlap, PlanReading, ScanResult, Scanned, Severity,
+    ChangedDependency, FallbackReason, ItemResult, Overlap, PlanReading, ScanResult, ScanSummary, Scanned, Severity,
 };
 use crate::text::{Style, Tone, count};
 use crate::{paths, wire};
@@ -25,6 +25,9 @@ pub fn staleness(result: &ItemResult, name: Option<&str>, style: Style) -> Strin
     let label = |text: &str| style.paint(tone(verdict.severity), text);
     let mut parts = match verdict.severity {
         Severity::None => return String::new(),
+        Severity::Info | Severity::Warning if result.findings.is_some() => {
+            vec![brief::headline(result, &subject, style)]
+        }
         Severity::Info if verdict.overlapping_files.is_empty() => {
             vec![format!("{} no file listed in {subject} changed.", label("Note:"))]
         }
@@ -48,7 +51,10 @@ pub fn staleness(result: &ItemResult, name: Option<&str>, style: Style) -> Strin
         }
     }
     parts.extend([
-        files(result, style),
+        result
+            .findings
+            .as_deref()
+            .map_or_else(|| files(result, style), |findings| brief::findings(findings, usize::MAX, style)),
         dependencies(result.changed_dependencies.as_deref().unwrap_or_default(), style),
         notes(&result.notes, style),
     ]);
@@ -66,6 +72,7 @@ pub fn check(result: &ItemResult, name: &str, style: Style) -> String {
     }
     let subject = style.code(name);
     let finding = match result.verdict.blast_radius_file_count {
+        _ if result.findings.is_some() => format!("nothing that matters to {subject} has changed"),
         0 => format!("nothing has changed since {subject} was recorded"),
         listed => format!("{subject} lists {} and none has changed", count(listed, "path")),
     };
@@ -88,6 +95,11 @@ pub fn scan(ScanResult { items, summary }: &ScanResult, style: Style) -> String 
         ],
     };
     let rows: Vec<Vec<String>> = items.iter().map(row).collect();
+    let table = style.table(&["Severity", "Item", "Changed", "Behind", "Detail"], &rows);
+    format!("{table}\n\n{}: {}", count(items.len(), "item"), tallies(summary))
+}
+
+pub fn tallies(summary: &ScanSummary) -> String {
     let kinds = [
         (summary.errors, "error"),
         (summary.warning, "warning"),
@@ -97,8 +109,7 @@ pub fn scan(ScanResult { items, summary }: &ScanResult, style: Style) -> String 
     ];
     let tallies: Vec<String> =
         kinds.iter().filter(|(number, _)| *number > 0).map(|(number, kind)| format!("{number} {kind}")).collect();
-    let table = style.table(&["Severity", "Item", "Changed", "Behind", "Detail"], &rows);
-    format!("{table}\n\n{}: {}", count(items.len(), "item"), tallies.join(", "))
+    tallies.join(", ")
 }
 
 /// One folder or glob may cover many changed files.
@@ -107,8 +118,11 @@ fn changed_entries(result: &ItemResult) -> usize {
 }
 
 fn detail(result: &ItemResult, style: Style) -> String {
+    if result.findings.is_some() {
+        return brief::top_finding(result, style);
+    }
     let files = &result.verdict.overlapping_files;
-    let mut parts: Vec<String> = (result.state == Some(State::Done)).then(|| "done".to_owned()).into_iter().collect();
+    let mut parts: Vec<String> = result.is_done.then(|| "done".to_owned()).into_iter().collect();
     parts.extend(files.iter().take(MAX_FILES_IN_A_ROW).map(|path| style.code(path)));
     if files.len() > MAX_FILES_IN_A_ROW {
         parts.push(format!("{} more", files.len() - MAX_FILES_IN_A_ROW));
@@ -121,7 +135,7 @@ fn detail(result: &ItemResult, style: Style) -> String {
     parts.join(", ")
 }
 
-fn hashes(result: &ItemResult, style: Style) -> String {
+pub fn hashes(result: &ItemResult, style: Style) -> String {
     let shown = |hash: Option<&String>| hash.map_or_else(|| "an unknown commit".to_owned(), |hash| short(hash, style));
     let from = shown(result.verdict.original_hash.as_ref().or(result.baseline.commit.as_ref()));
     let behind = result.commits_behind.map(|commits| format!(", {} behind", count(commits as usize, "commit")));
@@ -178,7 +192,7 @@ fn overlap_lines(overlap: &Overlap, style: Style) -> Vec<String> {
     lines
 }
 
-fn notes(notes: &[Note], style: Style) -> String {
+pub fn notes(notes: &[Note], style: Style) -> String {
     let line = |note: &Note| {
         let code = style.paint(Tone::Caution, &format!("{}:", wire::name(note.code)));
         format!("{code} {} {}", style.text(&note.cause), style.text(&note.remedy))
@@ -186,16 +200,16 @@ fn notes(notes: &[Note], style: Style) -> String {
     paragraphs(notes.iter().map(line).collect(), style)
 }
 
-fn paragraphs(mut parts: Vec<String>, style: Style) -> String {
+pub fn paragraphs(mut parts: Vec<String>, style: Style) -> String {
     parts.retain(|part| !part.is_empty());
     parts.join(if style == Style::Markdown { "\n\n" } else { "\n" })
 }
 
-fn short(hash: &str, style: Style) -> String {
+pub fn short(hash: &str, style: Style) -> String {
     if hash.len() >= 40 { style.code(&hash.chars().take(7).collect::<String>()) } else { style.code(hash) }
 }
 
-fn tone(severity: Severity) -> Tone {
+pub fn tone(severity: Severity) -> Tone {
     match severity {
         Severity::None => Tone::Good,
         Severity::Info => Tone::Notice,
@@ -204,7 +218,7 @@ fn tone(severity: Severity) -> Tone {
     }
 }
 
-fn explain(reason: FallbackReason) -> &'static str {
+pub fn explain(reason: FallbackReason) -> &'static str {
     match reason {
         FallbackReason::NoImpactAnalysis => "there is no impact analysis",
         FallbackReason::NoParseableTable => "the analysis names no file",

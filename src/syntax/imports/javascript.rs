@@ -2,19 +2,13 @@
 
 use super::Import;
 use crate::parallel;
-use oxc_allocator::Allocator;
+use crate::syntax::parsers;
 use oxc_ast::ast;
 use oxc_ast_visit::{Visit, walk};
-use oxc_parser::{ParseOptions, Parser};
-use oxc_span::{GetSpan, SourceType};
+use oxc_span::GetSpan;
 use regex::Regex;
 use std::sync::LazyLock;
 
-/// The parser recurses, and a stack overflow would end the host. At worst each byte opens a level.
-const STACK_PER_BYTE: usize = 4096;
-const MAX_STACK: usize = 1 << 30;
-/// Where even that stack cannot cover every byte, code nested deeper than this is only scanned.
-const MAX_NESTING: usize = 20_000;
 const MAX_QUOTED_CHARS: usize = 80;
 
 pub fn component_imports(source: &str) -> Vec<Import> {
@@ -29,27 +23,12 @@ pub fn imports(path: &str, source: &str) -> Vec<Import> {
     {
         return Vec::new();
     }
-    let parsed = match source.len().saturating_mul(STACK_PER_BYTE) {
-        ..=parallel::DEEP_STACK => parse(path, source),
-        MAX_STACK.. if nesting(source) > MAX_NESTING => None,
-        stack => parallel::with_stack(stack.min(MAX_STACK), || parse(path, source)).ok().flatten(),
-    };
-    parsed.unwrap_or_else(|| scan(source))
-}
-
-fn parse(path: &str, source: &str) -> Option<Vec<Import>> {
-    let by_name = SourceType::from_path(path.to_ascii_lowercase()).ok()?;
-    let kinds =
-        [by_name.with_jsx(by_name.is_jsx() || !by_name.is_typescript()), by_name.with_script(true), SourceType::tsx()];
-    kinds.into_iter().find_map(|kind| {
-        let allocator = Allocator::default();
-        let options =
-            ParseOptions { allow_return_outside_function: true, preserve_parens: false, ..ParseOptions::default() };
-        let parsed = Parser::new(&allocator, source, kind).with_options(options).parse();
+    let collect = |program: &ast::Program| {
         let mut collector = Collector { source, imports: Vec::new() };
-        collector.visit_program(&parsed.program);
-        (!parsed.panicked).then_some(collector.imports)
-    })
+        collector.visit_program(program);
+        collector.imports
+    };
+    parsers::javascript(path, source, parallel::DEEP_STACK, collect).unwrap_or_else(|| scan(source))
 }
 
 /// For a file that does not parse, such as one with Flow types. Too many imports beat too few.
@@ -57,14 +36,6 @@ fn scan(source: &str) -> Vec<Import> {
     static SPECIFIER: LazyLock<Regex> = crate::pattern!(r#"(?:from|import|require)[ (]*["']([^"'\n]*)"#);
     let specifiers = SPECIFIER.captures_iter(source).map(|found| Import::Module(found[1].to_owned()));
     specifiers.chain([Import::SyntaxError]).collect()
-}
-
-fn nesting(source: &str) -> usize {
-    let depths = source.bytes().scan(0usize, |depth, byte| {
-        *depth = (*depth + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
 }
 
 struct Collector<'s> {

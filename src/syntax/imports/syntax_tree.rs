@@ -1,31 +1,21 @@
 //! The imports of Python, Go and Rust, by tree-sitter. Trees are walked without recursion.
 
 use super::Import;
+use crate::syntax::parsers;
 use regex::Regex;
 use std::sync::LazyLock;
-use tree_sitter::{Language, Node, Parser};
+use tree_sitter::{Language, Node};
 
 /// Deeper paths and inline modules are cut here, so that each costs a bounded copy.
 const MAX_SEGMENTS: usize = 32;
 
 /// Calls `visit` on each node in order. It returns whether to go into the node.
 fn walk(language: Language, source: &str, mut visit: impl FnMut(Node, &mut Vec<Import>) -> bool) -> Vec<Import> {
-    let mut parser = Parser::new();
-    let Some(tree) = parser.set_language(&language).ok().and_then(|()| parser.parse(source, None)) else {
-        return vec![Import::SyntaxError];
-    };
-    let mut imports = if tree.root_node().has_error() { vec![Import::SyntaxError] } else { Vec::new() };
-    let mut cursor = tree.walk();
-    loop {
-        if visit(cursor.node(), &mut imports) && cursor.goto_first_child() {
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return imports;
-            }
-        }
+    let mut imports = Vec::new();
+    if !parsers::walk(language, source, |node| visit(node, &mut imports)) {
+        imports.push(Import::SyntaxError);
     }
+    imports
 }
 
 fn text<'s>(node: Node, source: &'s str) -> &'s str {

@@ -1,0 +1,129 @@
+//! Which commit made a change, and whether it was the plan's own work.
+
+use super::sign::{Probe, Said};
+use crate::backlog::Contents;
+use crate::error::Result;
+use crate::git::{Commit, Log, ObjectId, Touch};
+use crate::plan;
+use crate::staleness::session::Session;
+use crate::syntax::Source;
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+/// The commits since a plan's baseline.
+pub struct History<'h> {
+    session: &'h Session,
+    contents: &'h Contents,
+    log: Arc<Log>,
+    baseline: ObjectId,
+    /// In lower case: what a commit's subject may call the plan.
+    names: Vec<String>,
+    /// The commits that ticked one of its tasks.
+    ticking: FxHashSet<usize>,
+}
+
+impl<'h> History<'h> {
+    pub fn read(session: &'h Session, contents: &'h Contents, baseline: ObjectId, files: &[&str]) -> Result<Self> {
+        let documents: Vec<String> = contents.item.own_files().filter_map(|file| session.path_of(file)).collect();
+        let scope: Vec<&str> = files.iter().copied().chain(documents.iter().map(String::as_str)).collect();
+        let log = session.log_since(baseline, &scope)?;
+        let mut history =
+            Self { session, contents, log, baseline, names: names_of(contents), ticking: FxHashSet::default() };
+        let ticks = |path: &str, blob: Option<ObjectId>| {
+            let text = &session.source(path, blob?)?.text;
+            Some(text.matches("[x]").count() + text.matches("[X]").count())
+        };
+        let is_ticking = |path: &str, touch: &Touch| matches!(touch.old[..], [old] if ticks(path, old).is_some_and(|before| ticks(path, touch.new) > Some(before)));
+        let ticking =
+            documents.iter().flat_map(|path| history.touches(path).into_iter().filter(|touch| is_ticking(path, touch)));
+        history.ticking = ticking.map(|touch| touch.commit).collect();
+        Ok(history)
+    }
+
+    /// Newest first.
+    pub fn touches(&self, path: &str) -> Vec<&Touch> {
+        match self.log.after(self.baseline) {
+            Some(after) => after.touches(path).collect(),
+            None => self.log.touches(path).iter().collect(),
+        }
+    }
+
+    pub fn commit(&self, touch: &Touch) -> &Commit {
+        &self.log.node(touch.commit).commit
+    }
+
+    pub fn is_own(&self, touch: &Touch) -> bool {
+        let subject = self.commit(touch).subject.to_lowercase();
+        let is_part = |c: char| c.is_alphanumeric();
+        let is_named = |name: &String| {
+            subject.match_indices(name).any(|(at, _)| {
+                let after = &subject[at + name.len()..];
+                // `TASK-7.2` and `TASK-7-2` are other tasks than `TASK-7`.
+                !subject[..at].ends_with(is_part)
+                    && !after.starts_with(is_part)
+                    && !after.trim_start_matches(['-', '.']).starts_with(char::is_numeric)
+            })
+        };
+        self.ticking.contains(&touch.commit) || self.names.iter().any(is_named)
+    }
+
+    /// The newest of the touches that altered what the probe looks at.
+    pub fn cause<'t>(
+        &self,
+        path: &str,
+        touches: impl IntoIterator<Item = &'t Touch>,
+        probe: &Probe,
+    ) -> Option<&'t Touch> {
+        touches.into_iter().find(|touch| {
+            let source = |blob: Option<ObjectId>| self.session.source(path, blob?);
+            let alters = |&old: &Option<ObjectId>| match probe {
+                Probe::Exists => old.is_some() != touch.new.is_some(),
+                _ => probe.differs(source(old).as_deref(), source(touch.new).as_deref()),
+            };
+            touch.old.iter().all(alters)
+        })
+    }
+
+    /// Whether a line of the plan was written after a commit, and so with knowledge of it.
+    pub fn is_written_after(&self, said: Said, commit: usize) -> bool {
+        let document = &self.contents.documents[said.document];
+        let Some(path) = self.session.path_of(&document.path) else { return false };
+        let touches = self.touches(&path);
+        let first = match touches.last() {
+            Some(oldest) => oldest.old.iter().flatten().next().copied().or(oldest.new),
+            None => self.session.blob_in_head(&path).ok().flatten(),
+        };
+        let before = touches.iter().find(|touch| touch.commit > commit).and_then(|touch| touch.new);
+        let versions: Vec<Arc<Source>> =
+            first.into_iter().chain(before).filter_map(|blob| self.session.source(&path, blob)).collect();
+        let line = document.text.split('\n').nth(said.line as usize - 1).unwrap_or_default();
+        let wording = crate::syntax::squeeze(
+            line.split_once(']').filter(|(mark, _)| mark.trim().len() <= 4).map_or(line, |(_, rest)| rest),
+        );
+        !versions.is_empty() && !versions.iter().any(|version| version.has_quote(&wording))
+    }
+}
+
+/// Its whole name, and the id that opens it: `REQ-0042`, `TASK-AB-7`, or GSD's `(04-02)`.
+fn names_of(Contents { item, .. }: &Contents) -> Vec<String> {
+    let name = if item.is_folder { item.path.file_name() } else { item.path.file_stem() };
+    let name = name.unwrap_or_default().to_string_lossy().into_owned();
+    let parts: Vec<&str> = name.split('-').collect();
+    let is_id_part = |part: &&&str| !part.contains(char::is_lowercase);
+    let id = parts.iter().take_while(is_id_part).copied().collect::<Vec<_>>().join("-");
+    let slug = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+    let mut names = Vec::new();
+    if let Some(number) = id.strip_suffix("-PLAN") {
+        names.push(format!("({number})"));
+    } else if id.starts_with(char::is_alphabetic) && id.contains(char::is_numeric) {
+        names.push(id);
+    }
+    let is_generic = ["impact-analysis", "implementation-plan"].contains(&name.to_lowercase().as_str());
+    names.extend(
+        [name.as_str(), slug].into_iter().filter(|name| plan::is_compound(name) && !is_generic).map(str::to_owned),
+    );
+    if !item.is_folder {
+        names.extend(item.path.file_name().map(|name| name.to_string_lossy().into_owned()));
+    }
+    names.iter().map(|name| name.to_lowercase()).collect()
+}

@@ -1,0 +1,83 @@
+//! The content judge: whether a change matters to what the plan says.
+//!
+//! `watched` finds the changed files that the plan names, and `script` what it says of each. `rules` and
+//! `targets` compare a file's two ends and give signs. `blame` drops those that the plan itself caused.
+
+mod blame;
+mod file;
+mod finding;
+mod rules;
+mod script;
+mod sign;
+mod targets;
+mod watched;
+
+pub use finding::{Evidence, Finding, FindingKind};
+pub use watched::is_wide;
+
+use super::baseline::Chosen;
+use super::ground::Ground;
+use super::overlap::Overlap;
+use crate::backlog::{Contents, State};
+use crate::disk;
+use crate::error::Result;
+use blame::History;
+use file::Case;
+use rustc_hash::FxHashSet;
+use script::Script;
+use sign::Sign;
+
+/// Worst first. `None` when the plan names no file at all.
+pub fn findings(
+    ground: &Ground,
+    contents: &Contents,
+    state: State,
+    chosen: &Chosen,
+    overlaps: &[Overlap],
+) -> Result<Option<Vec<Finding>>> {
+    let watch = watched::find(ground, contents, chosen, overlaps)?;
+    if contents.entries.is_empty() && !watch.has_references {
+        return Ok(None);
+    }
+    let cwd = disk::working_directory(ground.settings.cwd.as_deref())?;
+    let finding = |path: &str, sign: Sign, evidence| Finding {
+        kind: sign.kind,
+        matters: sign.kind <= FindingKind::TargetChanged,
+        path: path.to_owned(),
+        symbol: sign.symbol,
+        document: disk::display_path(&cwd, &contents.documents[sign.said.document].path),
+        line: sign.said.line,
+        message: sign.message + ".",
+        evidence,
+    };
+    let mut findings = Vec::new();
+    if !watch.files.is_empty() {
+        let paths: Vec<&str> = watch.files.iter().map(|watched| watched.file.path.as_str()).collect();
+        let history = History::read(ground.session, contents, chosen.oldest.commit, &paths)?;
+        let case = Case { ground, contents, state, script: Script::new(contents, &watch.naming), history };
+        // A folder may hold thousands of changes. One for each kind speaks for those that the plan does not name.
+        let mut summed_up = FxHashSet::default();
+        for watched in &watch.files {
+            let cover = watched.cover.filter(|_| watched.naming.is_empty()).map(|entry| entry.path.as_str());
+            if summed_up.contains(&(cover, FindingKind::Elsewhere))
+                || summed_up.contains(&(cover, FindingKind::FileGone))
+            {
+                continue;
+            }
+            for (sign, evidence) in case.judge(watched)? {
+                if cover.is_none() || summed_up.insert((cover, sign.kind)) {
+                    findings.push(finding(&watched.file.path, sign, evidence));
+                }
+            }
+        }
+    }
+    if ground.settings.floor.is_none() {
+        for (entry, &origin) in
+            contents.entries.iter().zip(&chosen.origins).filter(|(entry, _)| entry.details.ticked != Some(true))
+        {
+            findings.extend(watched::missing(ground, entry, origin)?.map(|sign| finding(&entry.path, sign, None)));
+        }
+    }
+    findings.sort_by(|a, b| (a.kind, &a.document, a.line).cmp(&(b.kind, &b.document, b.line)));
+    Ok(Some(findings))
+}
