@@ -4,6 +4,9 @@ use super::{MAX_DOCUMENT_BYTES, SkipReason, explain, read};
 use crate::test_support::seeded;
 use proptest::prelude::*;
 
+#[path = "shape_tests.rs"]
+mod shapes;
+
 fn paths(markdown: &str) -> Vec<String> {
     read(markdown).entries.into_iter().map(|entry| entry.path).collect()
 }
