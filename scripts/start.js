@@ -15,9 +15,8 @@ const blastRadius = (args, cwd) =>
   spawnSync(process.execPath, [COMMAND, ...args], { cwd, stdio: 'inherit' }).status ?? 2;
 
 function demonstrate() {
-  const { root, items } = require('./demo-repository').createDemoRepository();
-  const calls = [...items.map((item) => ['check', item]), ['scan', 'docs'], ['accept', items[2]], ['check', items[2]]];
-  for (const args of calls) {
+  const { root, stale } = require('./demo-repository').createDemoPlans();
+  for (const args of [['status'], ['status', stale], ['check', stale], ['accept', stale], ['status', stale]]) {
     console.log(`\n$ blast-radius ${args.join(' ')}`);
     const code = blastRadius(args, root);
     if (code > 1) return code;

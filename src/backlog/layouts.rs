@@ -158,6 +158,17 @@ pub fn of_file(path: &str) -> Option<&'static Layout> {
     LAYOUTS.iter().find(|layout| layout.markers.is_empty() && fits(layout.places, path))
 }
 
+/// The known plan folder that a path lies beneath.
+pub fn shelf_of(path: &str) -> Option<&str> {
+    let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
+    folders.find(|folder| KNOWN_FOLDERS.iter().any(|known| crate::paths::ends_with(folder, known)))
+}
+
+/// Other plans and their notes, which move and vanish as work gets done.
+pub fn is_paperwork(path: &str) -> bool {
+    (path.ends_with(".md") || path.ends_with("/meta.json")) && shelf_of(path).is_some()
+}
+
 pub fn is_other_document(name: &str) -> bool {
     fits(OTHER_DOCUMENTS, name)
 }

@@ -9,6 +9,6 @@ mod progress;
 pub mod recorded_hash;
 
 pub use contents::{Contents, Document, Reader};
-pub use layouts::Kind;
+pub use layouts::{Kind, is_paperwork, shelf_of};
 pub use marks::State;
 pub use progress::{Assessor, Progress};

@@ -71,7 +71,7 @@ pub fn merge<'s>(
         committed: None,
         uncommitted: Some(entry),
         is_submodule: entry.is_submodule,
-        is_opaque: entry.is_submodule,
+        is_opaque: entry.is_submodule || entry.is_link,
     };
     let (mut changes, mut status) = (Vec::with_capacity(committed.len()), status.into_iter().peekable());
     for change in committed {

@@ -49,7 +49,8 @@ impl<'s> Timeline<'s> {
     ) -> Result<Self> {
         let mut tracks = FxHashMap::<String, Track>::default();
         for entry in status.iter().filter(|entry| counts(&entry.path)) {
-            let track = Track { sides: Vec::new(), uncommitted: Some(entry), is_opaque: entry.is_submodule };
+            let track =
+                Track { sides: Vec::new(), uncommitted: Some(entry), is_opaque: entry.is_submodule || entry.is_link };
             tracks.insert(entry.path.clone(), track);
         }
         let mut differing = tracks.len();

@@ -39,5 +39,13 @@ pub fn excerpt(old: &str, new: &str, spot: Spot, lines_a_side: usize) -> Option<
         let shown = lines.iter().filter(move |line| line.origin() == mark).filter(is_shown).take(lines_a_side);
         shown.map(move |line| format!("{mark}{}", String::from_utf8_lossy(line.content()).trim_end()))
     };
-    Some(side('-').chain(side('+')).collect())
+    // In a large rewrite, the first lines of the other side have nothing to do with the spot.
+    let (hunk, _) = patch.hunk(number).ok()?;
+    let is_large = hunk.old_lines().min(hunk.new_lines()) as usize > 4 * lines_a_side
+        || hunk.old_lines() as usize > 12 * lines_a_side;
+    Some(match spot {
+        Spot::Old(_) if is_large => side('-').collect(),
+        Spot::New(_) if is_large => side('+').collect(),
+        _ => side('-').chain(side('+')).collect(),
+    })
 }

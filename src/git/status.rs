@@ -35,6 +35,7 @@ pub struct StatusEntry {
     pub is_conflicted: bool,
     /// Also a repository nested in the working tree that git does not track.
     pub is_submodule: bool,
+    pub is_link: bool,
     pub in_head: Option<ObjectId>,
     pub in_index: Option<ObjectId>,
 }
@@ -132,6 +133,7 @@ fn parse(record: &str) -> Option<StatusEntry> {
         is_untracked: false,
         is_conflicted,
         is_submodule: columns.get(1)?.starts_with('S'),
+        is_link: columns.get(2..5)?.contains(&"120000"),
         in_head: ObjectId::parse(columns.get(if is_conflicted { 7 } else { 5 })?),
         in_index: ObjectId::parse(columns.get(6)?),
     })

@@ -55,7 +55,13 @@ impl<'f> Lookup<'f> {
         let text = word.text;
         if text.contains(['.', '/', '\\']) {
             let text = composed(text).replace("\\_", "_").replace('\\', "/");
-            return self.by_path(&text).or_else(|| self.by_module(&text, word.markup));
+            // A file has nothing beneath it, so "Makefile/CI" and "a.js/b.js" offer a choice.
+            let first_choice = || {
+                text.split_once('/')
+                    .filter(|(first, _)| first.contains('.') || first.ends_with("file"))
+                    .and_then(|(first, _)| self.by_path(first))
+            };
+            return self.by_path(&text).or_else(|| self.by_module(&text, word.markup)).or_else(first_choice);
         }
         // `Makefile` and `LICENSE` are files, but "test" and "build" are words.
         let may_be_file = word.markup == Markup::Backticks || text.starts_with(char::is_uppercase) || is_compound(text);

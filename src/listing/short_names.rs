@@ -17,6 +17,10 @@ impl<'p> Home<'p> {
         Self { own, listed: listed.collect() }
     }
 
+    pub fn own_file(&self, name: &str) -> Option<String> {
+        self.own.as_ref().map(|own| format!("{own}/{name}"))
+    }
+
     /// Those of the places that are nearest home: none, if several fit and nothing tells them apart.
     pub fn choose<Place: AsRef<str>>(&self, mut places: Vec<Place>) -> Vec<Place> {
         if places.len() < 2 {

@@ -80,6 +80,10 @@ impl<'a> Reader<'_, '_, 'a> {
                     self.findings
                         .add([&Token { path: Some(format!("{folder}/{path}")), ..(*token).clone() }], evidence);
                 }
+                Some((folder, number)) if crate::paths::is_beneath(path, folder) => {
+                    self.findings.weaken(*number);
+                    self.findings.add([*token], evidence);
+                }
                 _ => self.findings.add([*token], evidence),
             }
         }
@@ -97,8 +101,9 @@ impl<'a> Reader<'_, '_, 'a> {
 
     fn pass_over(&mut self, text: &'a str, reason: SkipReason) {
         if self.findings.explains {
-            self.findings.skip(&tokenize(text), reason);
-            if self.scopes.innermost().is_ruled_out {
+            let tokens = tokenize(text);
+            self.findings.skip(&tokens, reason);
+            if self.scopes.innermost().is_ruled_out || section::forbids(&tokens, &tokens) {
                 self.findings.rule_out(text);
             }
         }

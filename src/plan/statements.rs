@@ -98,8 +98,9 @@ impl Position {
             Some(("-", rest)) => (rest.trim(), Some(Intent::Remove)),
             _ => (written.trim(), self.lead.iter().find_map(intent_of)),
         };
-        let names = identifiers(text).map(|text| Name { text, is_code: true, intent: None }).collect();
-        let mut statement = Statement { intent, names, quotes: vec![text], ..self.statement(text, line) };
+        let code = without_comment(text);
+        let names = identifiers(code).map(|text| Name { text, is_code: true, intent: None }).collect();
+        let mut statement = Statement { intent, names, quotes: vec![code], ..self.statement(text, line) };
         statement.is_background |= intent.is_none() && self.lead.has(words::BACKGROUND);
         statement
     }
@@ -142,6 +143,13 @@ impl Position {
         }
         statement
     }
+}
+
+fn without_comment(line: &str) -> &str {
+    if line.starts_with("//") || line.starts_with("/*") || line.starts_with("* ") || line.starts_with("# ") {
+        return "";
+    }
+    [" // ", " # "].iter().filter_map(|mark| line.find(mark)).min().map_or(line, |end| line[..end].trim_end())
 }
 
 /// Paths are left out: their parts are no names.

@@ -8,7 +8,9 @@ const MAX_WORD_BYTES: usize = 512;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Markup {
     Prose,
+    /// Among other code.
     Fence,
+    /// Alone in them.
     Backticks,
 }
 
@@ -28,6 +30,7 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
             let markup = match (is_fenced, index % 2) {
                 (true, _) => Markup::Fence,
                 (false, 0) => Markup::Prose,
+                (false, _) if part.trim_end_matches("()").contains([' ', ':', '=', '(']) => Markup::Fence,
                 (false, _) => Markup::Backticks,
             };
             let mut add = |text| words.extend(trimmed(text).map(|text| Word { text, line, markup }));

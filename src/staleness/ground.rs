@@ -79,6 +79,10 @@ impl<'s> Ground<'s> {
     /// end with it, which is the answer for a path with folders that nothing narrows down.
     pub fn meaning(&self, name: &str, baseline: ObjectId, home: &Home) -> Result<Option<Vec<String>>> {
         let index = &self.files()?.index;
+        // The plan's folder may have been moved since, as to an archive.
+        if let Some(own) = home.own_file(name).filter(|own| index.number(own).is_some() && self.exists(own)) {
+            return Ok(Some(vec![own]));
+        }
         let mut places = index.places_ending(name, |path| self.existed(path, baseline));
         if places.is_empty() {
             places = index.places_ending(name, |path| self.exists(path));

@@ -61,7 +61,7 @@ pub fn not_an_ancestor(baseline: ObjectId, is_reachable: bool) -> Note {
 }
 
 pub fn no_document() -> Note {
-    let cause = "The item has no impact-analysis.md, or it is empty, and no other document of it names a file.";
+    let cause = "The item has no impact-analysis.md, or it is empty, and no other document of it lists files.";
     Note::new(NoteCode::NoImpactAnalysis, cause, "Write the analysis, or check the plan's own file.")
 }
 

@@ -4,7 +4,7 @@ use super::dating::Origin;
 use super::ground::Ground;
 use super::session::Session;
 use super::{blind_spots, notes};
-use crate::backlog::Contents;
+use crate::backlog::{self, Contents};
 use crate::changes::{self, Changed, Version, renames};
 use crate::error::{Note, Result};
 use crate::git::{self, ChangeKind, Commit, ObjectId};
@@ -110,6 +110,7 @@ impl Search<'_, '_> {
             if has_arrived && entry.is_none() && matcher.entry_for(&file.path, true)?.is_some() {
                 self.notes.push(notes::new_submodule(&file.path));
             }
+            let entry = entry.filter(|&entry| !self.is_other_plan(&file.path, &contents.entries[entry]));
             let entry = entry.filter(|_| !ground.is_known(file, origin) && seen.insert(&file.path));
             listed.extend(entry.map(|entry| (file, &contents.entries[entry])));
         }
@@ -118,6 +119,19 @@ impl Search<'_, '_> {
         let described = self.describe(origin.commit, &listed)?;
         self.overlaps.extend(described.into_iter().map(|overlap| (overlap.path.clone(), overlap)));
         Ok(())
+    }
+
+    /// The plans on one shelf have the same file names, so `specs/*/spec.md` does not mean theirs.
+    fn is_other_plan(&self, path: &str, entry: &Entry) -> bool {
+        let own_shelf = self.own_files.first().and_then(|own| backlog::shelf_of(own));
+        let is_beside = backlog::is_paperwork(path) && backlog::shelf_of(path) == own_shelf;
+        let first_name = entry.path.split('/').next().unwrap_or_default();
+        is_beside
+            && self.contents.item.is_folder
+            && entry.path.contains('/')
+            && !entry.absolute
+            && !own_shelf.is_some_and(|shelf| shelf.split('/').any(|name| name == first_name))
+            && !path.ends_with(&entry.path)
     }
 
     fn describe(&self, baseline: ObjectId, listed: &[(&Changed, &Entry)]) -> Result<Vec<Overlap>> {

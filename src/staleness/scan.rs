@@ -143,7 +143,7 @@ pub(super) fn check_all(
         Scanned::Broken(_) => None,
         Scanned::Checked(result) => {
             let mattering = result.findings.iter().flatten().filter(|finding| finding.matters).count();
-            Some(Reverse((result.verdict.severity, mattering, result.overlaps.len())))
+            Some(Reverse((result.verdict.severity, !result.is_done, mattering, result.overlaps.len())))
         }
     });
     Ok(ScanResult { summary: summarize(&items), items })

@@ -50,8 +50,11 @@ impl Source {
         &tokens[usize::from(tokens.first().is_some_and(|token| token.is_layout))..]
     }
 
-    pub fn has_substance_of(&self, other: &Self) -> bool {
-        self.tokens().iter().map(|token| token.hash).eq(other.tokens().iter().map(|token| token.hash))
+    pub fn has_substance_of<'a>(&'a self, other: &'a Self) -> bool {
+        // No formatter changes a letter, and this finds most differences at once.
+        let letters = |source: &'a Self| source.code().bytes().filter(u8::is_ascii_alphabetic);
+        letters(self).eq(letters(other))
+            && self.tokens().iter().map(|token| token.hash).eq(other.tokens().iter().map(|token| token.hash))
     }
 
     pub fn outline(&self) -> &[Symbol] {
@@ -67,9 +70,9 @@ impl Source {
         find_word(self.code(), name).is_some()
     }
 
-    /// `quote` is squeezed.
+    /// Outside its comments. `quote` is squeezed.
     pub fn has_quote(&self, quote: &str) -> bool {
-        memchr::memmem::find(self.squeezed.get_or_init(|| squeeze(&self.text)).as_bytes(), quote.as_bytes()).is_some()
+        memchr::memmem::find(self.squeezed.get_or_init(|| squeeze(self.code())).as_bytes(), quote.as_bytes()).is_some()
     }
 
     /// The lines of code that the other version has nowhere, with their numbers.

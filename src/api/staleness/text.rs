@@ -96,7 +96,9 @@ pub fn scan(ScanResult { items, summary }: &ScanResult, style: Style) -> String 
     };
     let rows: Vec<Vec<String>> = items.iter().map(row).collect();
     let table = style.table(&["Severity", "Item", "Changed", "Behind", "Detail"], &rows);
-    format!("{table}\n\n{}: {}", count(items.len(), "item"), tallies(summary))
+    let done = items.iter().filter(|item| matches!(item, Scanned::Checked(result) if result.is_done)).count();
+    let hint = if done > 0 { format!(". {done} of them done, which blast-radius status skips") } else { String::new() };
+    format!("{table}\n\n{}: {}{hint}", count(items.len(), "item"), tallies(summary))
 }
 
 pub fn tallies(summary: &ScanSummary) -> String {

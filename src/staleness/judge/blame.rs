@@ -109,11 +109,13 @@ fn names_of(Contents { item, .. }: &Contents) -> Vec<String> {
     let name = if item.is_folder { item.path.file_name() } else { item.path.file_stem() };
     let name = name.unwrap_or_default().to_string_lossy().into_owned();
     let parts: Vec<&str> = name.split('-').collect();
-    let is_id_part = |part: &&&str| !part.contains(char::is_lowercase);
-    let id = parts.iter().take_while(is_id_part).copied().collect::<Vec<_>>().join("-");
+    let capitals = &parts[..parts.iter().take_while(|part| !part.contains(char::is_lowercase)).count()];
+    let numbered = capitals.iter().position(|part| part.contains(char::is_numeric)).map_or(0, |at| at + 1);
+    let length = numbered + capitals[numbered..].iter().take_while(|part| part.parse::<u32>().is_ok()).count();
+    let id = capitals[..length].join("-");
     let slug = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
     let mut names = Vec::new();
-    if let Some(number) = id.strip_suffix("-PLAN") {
+    if let Some(number) = name.strip_suffix("-PLAN") {
         names.push(format!("({number})"));
     } else if id.starts_with(char::is_alphabetic) && id.contains(char::is_numeric) {
         names.push(id);

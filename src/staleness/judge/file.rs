@@ -91,6 +91,7 @@ impl Case<'_, '_> {
                 remark(OwnWork, "was changed by the plan's own work")
             }
             (Version::Absent, _) if entry.is_some() => remark(Expected, "has arrived from other work"),
+            (Version::Absent, _) if cover.is_none() => Ok(Vec::new()),
             (Version::Absent, _) => remark(Elsewhere, "was added"),
             (_, Version::Absent) => remark(Elsewhere, "was deleted"),
             _ => remark(Elsewhere, "changed, but nothing that the plan names in it"),
@@ -150,9 +151,8 @@ impl Case<'_, '_> {
 
     fn comparison<'a>(&'a self, watched: &'a Watched, old: &'a Source, new: &'a Source) -> Comparison<'a> {
         let is_listed = watched.entry.or(watched.cover).is_some();
-        let (lines, removed, added) =
-            (self.script.about(&watched.naming, is_listed), Side::new(old, new), Side::new(new, old));
-        Comparison { path: &watched.file.path, is_listed, old, new, lines, removed, added }
+        let (lines, removed) = (self.script.about(&watched.naming, is_listed), Side::new(old, new));
+        Comparison { path: &watched.file.path, is_listed, old, new, lines, removed }
     }
 
     fn compare(&self, watched: &Watched, old: &Source, new: &Source) -> Vec<Sign> {
@@ -161,6 +161,9 @@ impl Case<'_, '_> {
         }
         let comparison = self.comparison(watched, old, new);
         let mut signs = comparison.names_gone();
+        if signs.is_empty() {
+            signs = comparison.phrases_gone();
+        }
         for sign in signs.iter_mut().filter(|sign| sign.kind == NameGone && matches!(sign.probe, Probe::Defines(_))) {
             let name = sign.symbol.as_deref().unwrap_or_default();
             if let Some(other) = self.new_home_of(name, watched) {
@@ -205,10 +208,9 @@ impl Case<'_, '_> {
         });
         let changed =
             others.into_iter().filter_map(|other| timeline.change(watched.origin.commit, other)).take(MAX_SEARCHED);
-        changed
-            .into_iter()
-            .find(|other| defines(&other.path, other.now) && !defines(&other.path, other.before))
-            .map(|other| other.path)
+        let mut homes = changed.filter(|other| defines(&other.path, other.now) && !defines(&other.path, other.before));
+        // Many files have a `check` or a `run` of their own.
+        homes.next().filter(|_| plan::is_compound(name) || homes.next().is_none()).map(|other| other.path)
     }
 
     fn evidence(&self, sign: &Sign, cause: Option<&Touch>, old: Option<&Source>, new: Option<&Source>) -> Evidence {

@@ -78,6 +78,9 @@ pub fn findings(
             findings.extend(watched::missing(ground, entry, origin)?.map(|sign| finding(&entry.path, sign, None)));
         }
     }
-    findings.sort_by(|a, b| (a.kind, &a.document, a.line).cmp(&(b.kind, &b.document, b.line)));
+    let listed: FxHashSet<&str> = overlaps.iter().map(|overlap| overlap.path.as_str()).collect();
+    findings.sort_by_cached_key(|found| {
+        (found.kind, !listed.contains(found.path.as_str()), found.document.clone(), found.line)
+    });
     Ok(Some(findings))
 }

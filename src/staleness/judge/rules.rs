@@ -5,7 +5,7 @@ use super::script::{Line, Tie};
 use super::sign::{Probe, Sign};
 use crate::git::Spot;
 use crate::plan::{Intent, is_compound};
-use crate::syntax::outline::Kind;
+use crate::syntax::outline::{self, Kind, Symbol};
 use crate::syntax::{Source, find_word, squeeze};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,7 +22,6 @@ pub struct Comparison<'a> {
     pub new: &'a Source,
     pub lines: Vec<(&'a Line<'a>, Tie)>,
     pub removed: Side<'a>,
-    pub added: Side<'a>,
 }
 
 /// The lines that only one version has.
@@ -76,7 +75,7 @@ impl Comparison<'_> {
             for name in &line.statement.names {
                 let Some(&at) = self.removed.words.get(name.text) else { continue };
                 let (is_distinctive, is_fenced) = (is_compound(name.text), line.statement.fence.is_some());
-                let is_meant = if is_distinctive { true } else { tie >= Tie::Loose && !is_fenced };
+                let is_meant = is_distinctive || (tie >= Tie::Loose && !is_fenced);
                 if !is_meant || seen.contains(name.text) {
                     continue;
                 }
@@ -109,17 +108,33 @@ impl Comparison<'_> {
         signs
     }
 
+    /// The plan spells out three words in a row of a function or type that is gone: "the search index builder".
+    pub fn phrases_gone(&self) -> Vec<Sign> {
+        let is_gone = |symbol: &&Symbol| {
+            matches!(symbol.kind, Kind::Function | Kind::Type)
+                && self.removed.words.contains_key(symbol.name.as_str())
+                && !self.new.uses(&symbol.name)
+        };
+        let prose = self.lines.iter().filter(|(line, tie)| *tie == Tie::Direct && line.statement.fence.is_none());
+        let prose: Vec<(&Line, String)> = prose.map(|(line, _)| (*line, line.statement.text.to_lowercase())).collect();
+        let sign = |symbol: &Symbol| {
+            let phrases: Vec<String> = words_of(&symbol.name).windows(3).map(|words| words.join(" ")).collect();
+            let (line, _) = prose.iter().find(|(_, text)| phrases.iter().any(|phrase| text.contains(phrase)))?;
+            let sign = Sign::new(NameGone, line.said, format!("{} is no longer in {}", symbol.name, self.path));
+            Some(sign.of(&symbol.name).shown_by(Probe::Defines(symbol.name.clone()), Spot::Old(*symbol.lines.start())))
+        };
+        self.old.outline().iter().filter(is_gone).filter_map(sign).collect()
+    }
+
     /// The plan names a heading that the file had, and that is gone.
     pub fn headings_gone(&self) -> Vec<Sign> {
-        let has = |source: &Source, title: &str| {
-            source.outline().iter().any(|symbol| title_of(&symbol.name).eq_ignore_ascii_case(title))
-        };
-        let headings = self
-            .old
-            .outline()
-            .iter()
-            .filter(|symbol| symbol.kind == Kind::Heading && !has(self.new, title_of(&symbol.name)));
-        let sign = |symbol: &crate::syntax::outline::Symbol| {
+        let kept: FxHashSet<String> =
+            self.new.outline().iter().map(|symbol| title_of(&symbol.name).to_lowercase()).collect();
+        let headings =
+            self.old.outline().iter().filter(|symbol| {
+                symbol.kind == Kind::Heading && !kept.contains(&title_of(&symbol.name).to_lowercase())
+            });
+        let sign = |symbol: &Symbol| {
             let title = title_of(&symbol.name);
             let (line, _) = self.lines.iter().find(|(line, tie)| *tie >= Tie::Section && names_heading(line, title))?;
             let sign = Sign::new(
@@ -150,7 +165,7 @@ impl Comparison<'_> {
                     let sign = Sign::new(
                         QuoteGone,
                         line.said,
-                        format!("{} no longer has \"{}\"", self.path, shortened(written)),
+                        format!("{} no longer has \"{}\"", self.path, shortened(written.trim_matches('"'))),
                     );
                     signs.push(sign.shown_by(Probe::Quotes(quote.clone()), Spot::Old(at)));
                 }
@@ -170,13 +185,12 @@ impl Comparison<'_> {
         };
         let fenced: Vec<&Line> = self.lines.iter().filter(is_new_code).map(|(line, _)| *line).collect();
         let sign = |fence: &[&Line]| {
-            let is_added =
-                |line: &&&Line| self.added.line_with(&line.quotes[0]).is_some() && !self.old.has_quote(&line.quotes[0]);
+            let is_added = |line: &&&Line| self.new.has_quote(&line.quotes[0]) && !self.old.has_quote(&line.quotes[0]);
             let added: Vec<&&Line> = fence.iter().filter(is_added).collect();
             let lacking = || fence.iter().filter(|line| !self.new.has_quote(&line.quotes[0])).count();
             let first = added.first().filter(|_| added.len() >= 2 && added.len() >= lacking())?;
             let message = format!("{} already has {} of the lines that the plan adds", self.path, added.len());
-            let spot = Spot::New(self.added.line_with(&first.quotes[0])?);
+            let spot = Spot::New(Side::new(self.new, self.old).line_with(&first.quotes[0]).unwrap_or(1));
             Some(Sign::new(AlreadyDone, first.said, message).shown_by(Probe::Quotes(first.quotes[0].clone()), spot))
         };
         let is_same_fence =
@@ -188,14 +202,12 @@ impl Comparison<'_> {
     pub fn names_added(&self) -> Vec<Sign> {
         let (mut signs, mut seen) = (Vec::new(), FxHashSet::default());
         for (line, _) in self.lines.iter().filter(|(line, tie)| *tie >= Tie::Loose && !line.statement.is_background) {
-            let in_fence = crate::syntax::outline::defined_by(line.statement.text)
+            let in_fence = outline::defined_by(line.statement.text)
                 .filter(|(_, kind)| matches!(kind, Kind::Function | Kind::Type));
             let in_fence = in_fence.filter(|_| line.statement.intent == Some(Intent::Add)).map(|(name, _)| name);
             let in_prose =
                 line.statement.names.iter().filter(|name| name.intent == Some(Intent::Add)).map(|name| name.text);
-            for name in
-                in_prose.chain(in_fence).filter(|name| self.added.words.contains_key(name) && !self.old.uses(name))
-            {
+            for name in in_prose.chain(in_fence).filter(|name| self.new.uses(name) && !self.old.uses(name)) {
                 if let Some(symbol) = self.new.definitions(name).next().filter(|_| seen.insert(name)) {
                     let sign = Sign::new(
                         AlreadyDone,
@@ -212,10 +224,26 @@ impl Comparison<'_> {
     }
 }
 
+/// `buildSearchIndex` and `build_search_index` give the same, in lower case.
+fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (at, c) in name.char_indices() {
+        if c.is_uppercase() && name[..at].ends_with(char::is_lowercase) {
+            spaced.push('_');
+        }
+        spaced.push(c.to_ascii_lowercase());
+    }
+    spaced.split(['_', '-']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
 /// Without its number, which changes when a section is added above.
 pub fn title_of(heading: &str) -> &str {
     let is_number = |word: &str| word.matches('.').count() <= 1 && word.chars().all(|c| !c.is_alphabetic());
     heading.split_once(' ').filter(|(first, _)| is_number(first)).map_or(heading, |(_, rest)| rest)
+}
+
+pub fn may_name_heading(line: &Line) -> bool {
+    line.statement.fence.is_none() && (!line.statement.quotes.is_empty() || line.statement.text.contains("section"))
 }
 
 /// In quotes or backticks, or beside the word "section".

@@ -1,13 +1,13 @@
 //! The rules on what a plan edits in a file: a function, a section, or cited lines.
 
 use super::finding::FindingKind::{LinesMoved, TargetChanged};
-use super::rules::{Comparison, names_heading, title_of};
+use super::rules::{Comparison, may_name_heading, names_heading, title_of};
 use super::script::Tie;
 use super::sign::{Probe, Said, Sign, body, is_same, places_of};
 use crate::git::Spot;
 use crate::plan::{CitedLines, Entry, Intent};
 use crate::syntax::Source;
-use crate::syntax::outline::{Kind, Symbol};
+use crate::syntax::outline::{self, Kind, Symbol};
 use crate::syntax::substance::Token;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,7 +36,7 @@ impl Comparison<'_> {
                         .map(|name| (name.text, line.said)),
                 );
             }
-            if tie == Tie::Direct && self.path.ends_with(".md") {
+            if tie == Tie::Direct && self.path.ends_with(".md") && may_name_heading(line) {
                 let is_named = |symbol: &&Symbol| names_heading(line, title_of(&symbol.name));
                 let is_edited = |symbol: &&Symbol| {
                     crate::plan::governing_intent(line.statement.text, title_of(&symbol.name)) == Some(Intent::Edit)
@@ -51,6 +51,11 @@ impl Comparison<'_> {
                 );
             }
         }
+        // A fence that gives a function anew would undo what others did to it.
+        for (line, _) in self.lines.iter().filter(|(line, tie)| *tie == Tie::Direct && !line.statement.is_background) {
+            let defined = line.statement.fence.and_then(|_| outline::defined_by(line.statement.text));
+            targets.extend(defined.filter(|&(_, kind)| kind == Kind::Function).map(|(name, _)| (name, line.said)));
+        }
         // `a.js:total` and `a.rs::{open,close}`.
         let is_attached = |entry: &Entry, name: &str| {
             let on_line =
@@ -59,7 +64,7 @@ impl Comparison<'_> {
                 [':', '#'].iter().any(|mark| line.statement.text.contains(&format!("{mark}{name}")))
             })
         };
-        for entry in entry.into_iter() {
+        if let Some(entry) = entry {
             let attached = entry.details.symbols.iter().filter(|name| is_attached(entry, name));
             targets.extend(attached.map(|name| (name.as_str(), Said { document: entry.document, line: entry.line })));
         }
@@ -72,7 +77,10 @@ impl Comparison<'_> {
     }
 
     fn target_changed(&self, name: &str, said: Said) -> Option<Sign> {
-        let symbol = self.old.uses(name).then(|| self.old.definitions(name).next())??;
+        if !self.old.uses(name) {
+            return None;
+        }
+        let symbol = self.old.definitions(name).next()?;
         let (old, new) = (body(self.old, name), body(self.new, name));
         // A class or a table of settings that only grew still takes the plan's addition.
         let only_grew = matches!(symbol.kind, Kind::Type | Kind::Key | Kind::Value) && unmatched(&old, &new) == 0;
@@ -114,9 +122,7 @@ impl Comparison<'_> {
     /// A new definition with most of the body of one that is gone.
     pub fn new_name_of(&self, name: &str) -> Option<&str> {
         let (old, kind) = (body(self.old, name), self.old.definitions(name).next()?.kind);
-        let is_new = |symbol: &&Symbol| {
-            symbol.kind == kind && self.added.count_in(*symbol.lines.start()..=*symbol.lines.start()) > 0
-        };
+        let is_new = |symbol: &&Symbol| symbol.kind == kind;
         let candidates = self
             .new
             .outline()

@@ -2,12 +2,12 @@
 
 use super::finding::FindingKind;
 use super::sign::{Said, Sign};
-use crate::backlog::Contents;
+use crate::backlog::{self, Contents};
 use crate::changes::{Changed, Version, renames};
 use crate::error::Result;
 use crate::listing::Lookup;
 use crate::paths;
-use crate::plan::{Action, Entry};
+use crate::plan::{Action, Entry, Word};
 use crate::staleness::baseline::Chosen;
 use crate::staleness::dating::Origin;
 use crate::staleness::ground::Ground;
@@ -57,8 +57,13 @@ pub fn find<'w, 's: 'w>(
     };
     let now = Lookup { exists: &|path| ground.exists(path), ..then };
     let own: Vec<String> = contents.item.own_files().filter_map(|file| session.path_of(file)).collect();
+    // A plain word such as `tasks` is too weak a tie to warn about its namesake.
+    let file_of = |word: Word| {
+        let is_plain = word.text.chars().all(char::is_lowercase);
+        if is_plain { None } else { then.file(word).or_else(|| now.file(word)) }
+    };
     let mut mentions = BTreeMap::<&str, Vec<Said>>::new();
-    for mention in contents.mentions(|word| then.file(word).or_else(|| now.file(word))) {
+    for mention in contents.mentions(file_of) {
         if !own.iter().any(|own| own == mention.path) {
             mentions.entry(mention.path).or_default().push(Said { document: mention.document, line: mention.line });
         }
@@ -85,7 +90,9 @@ pub fn find<'w, 's: 'w>(
         .filter_map(|fits| (fits.len() == 1).then(|| fits[0]))
         .collect();
     let mut added = None;
-    for (path, naming) in mentions.into_iter().filter(|(path, _)| !listed.contains(path)) {
+    for (path, naming) in
+        mentions.into_iter().filter(|(path, _)| !listed.contains(path) && !backlog::is_paperwork(path))
+    {
         let Some(file) = ground.timeline.change(baseline, path).filter(|file| !ground.is_known(file, chosen.oldest))
         else {
             continue;
