@@ -77,7 +77,7 @@ impl Contents {
     /// What to call a document besides the plan's own name, if that does not tell.
     pub fn name_of(&self, document: usize) -> Option<String> {
         let path = &self.documents[document].path;
-        disk::relative_to(&self.item.path, path).filter(|_| self.item.main.as_ref() != Some(path))
+        if self.item.main.as_ref() == Some(path) { None } else { disk::relative_to(&self.item.path, path) }
     }
 
     /// Every place where a document names a file, except the files that the plan rules out.

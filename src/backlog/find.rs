@@ -39,7 +39,9 @@ impl Search<'_> {
                 Kind::Isdlc => self.is_item(folder, names, &path),
                 _ => !is_part,
             });
-            if let Some(layout) = layout.filter(|_| is_open || self.rules.includes(folder)) {
+            if let Some(layout) = layout
+                && (is_open || self.rules.includes(folder))
+            {
                 found.insert(folder.clone(), Ok(layout));
                 // A stray `meta.json` does not hide the plans beside it.
                 if layout.kind != Kind::Isdlc {
@@ -54,8 +56,9 @@ impl Search<'_> {
                 } else {
                     None
                 };
-                let known = known.filter(|_| !layouts::is_other_document(lower));
-                let known = known.filter(|layout| layout.kind != Kind::Guardkit || marks::is_task_file(&file));
+                let known = known.filter(|layout| {
+                    !layouts::is_other_document(lower) && (layout.kind != Kind::Guardkit || marks::is_task_file(&file))
+                });
                 let is_included = || layout.is_none() && self.rules.includes(&file);
                 if let Some(layout) = known.or_else(|| is_included().then_some(&layouts::PLAN)) {
                     found.insert(file, Ok(layout));

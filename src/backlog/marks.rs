@@ -123,7 +123,7 @@ impl Index {
     /// `path` starts at the index's folder.
     pub fn mark(&self, path: &str) -> Option<(State, u32)> {
         let name = crate::paths::name(path);
-        let number = name.split_once('-').map(|(number, _)| number).filter(|_| name == path);
+        let number = if name == path { name.split('-').next() } else { None };
         [path, name].into_iter().chain(number).find_map(|key| self.0.get(key).copied())
     }
 }

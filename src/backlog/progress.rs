@@ -102,7 +102,10 @@ fn by_meta(contents: &Contents) -> Option<Progress> {
 
 /// GSD writes `01-02-SUMMARY.md` beside `01-02-PLAN.md`.
 fn by_summary(Contents { item, .. }: &Contents) -> Option<Progress> {
-    let name = item.path.file_name()?.to_str().filter(|_| item.layout.kind == Kind::Gsd)?;
+    if item.layout.kind != Kind::Gsd {
+        return None;
+    }
+    let name = item.path.file_name()?.to_str()?;
     let stem = name.get(..name.len().checked_sub("PLAN.md".len())?)?;
     let names = ["SUMMARY.md", "summary.md"].map(|ending| format!("{stem}{ending}"));
     let (name, text) = names

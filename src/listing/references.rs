@@ -76,7 +76,7 @@ impl<'f> Lookup<'f> {
             self.files.index.files_ending(&path).find(|known| composed(known) == path && (self.exists)(known))
         };
         let is_relative = written.starts_with("./") || written.starts_with("../");
-        let beside = || whole(&format!("{}/{written}", self.folder.filter(|_| is_relative)?));
+        let beside = || if is_relative { whole(&format!("{}/{written}", self.folder?)) } else { None };
         if let Some(file) = beside().or_else(|| whole(&format!("{}{written}", self.prefix))).or_else(|| whole(written))
         {
             return vec![file];
@@ -100,7 +100,7 @@ impl<'f> Lookup<'f> {
     /// `orders/service`, `shop.orders.service`, an import of `./service.js`, or `OrderService.total`.
     fn by_module(&self, written: &str, markup: Markup) -> Option<&'f str> {
         let tail = without_start(written);
-        let imported = tail.strip_suffix(".js").filter(|_| written.starts_with('.'));
+        let imported = if written.starts_with('.') { tail.strip_suffix(".js") } else { None };
         let module = imported.map_or_else(|| tail.replace('.', "/"), str::to_owned);
         let is_module =
             |path: &&str| module_of(path).is_some_and(|own| paths::ends_with(&own.replace('.', "/"), &module));

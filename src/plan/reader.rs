@@ -112,7 +112,9 @@ impl<'a> Reader<'_, '_, 'a> {
     fn excluded(&mut self, kind: Kind, text: &'a str) {
         if matches!(kind, Kind::Item { .. }) {
             self.advice.extend(self.advice_level.map(|_| text));
-            if let Some(task) = TaskBox::of(text).filter(|_| !self.scopes.section().is_ruled_out) {
+            if !self.scopes.section().is_ruled_out
+                && let Some(task) = TaskBox::of(text)
+            {
                 self.count(&task, self.scopes.section().is_work);
             }
         }
@@ -132,8 +134,8 @@ impl<'a> Reader<'_, '_, 'a> {
         let (tokens, mut scope) = (tokenize(text), self.scopes.section().clone());
         let (words, parent) = (prose(&tokens), scope.role);
         scope.role = section::heading_role(&tokens, parent);
-        if scope.role == Role::Direct && parent != Role::Description {
-            scope.action = Action::named_by(&words).filter(|_| section::claims_files(&tokens)).or(scope.action);
+        if scope.role == Role::Direct && parent != Role::Description && section::claims_files(&tokens) {
+            scope.action = Action::named_by(&words).or(scope.action);
         }
         self.enter(text, &scope);
         match scope.role {

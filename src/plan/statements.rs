@@ -93,9 +93,9 @@ impl Position {
     }
 
     fn code<'a>(&self, written: &'a str, is_diff: bool, line: u32) -> Statement<'a> {
-        let (text, intent) = match written.trim_start().split_at_checked(1).filter(|_| is_diff) {
-            Some(("+", rest)) => (rest.trim(), Some(Intent::Add)),
-            Some(("-", rest)) => (rest.trim(), Some(Intent::Remove)),
+        let (text, intent) = match written.trim_start().split_at_checked(1) {
+            Some(("+", rest)) if is_diff => (rest.trim(), Some(Intent::Add)),
+            Some(("-", rest)) if is_diff => (rest.trim(), Some(Intent::Remove)),
             _ => (written.trim(), self.lead.iter().find_map(intent_of)),
         };
         let code = without_comment(text);

@@ -95,7 +95,8 @@ fn root_of<'w>(nodes: &[Node], within: Option<&'w str>) -> Option<&'w str> {
 pub fn instructions(fence: &str) -> Vec<Token<'_>> {
     let mut files = Vec::new();
     for (line, number) in fence.lines().map(str::trim).zip(0..).skip(1) {
-        let comment = ["# ", "// ", "-- "].iter().find_map(|mark| line.strip_prefix(mark)).filter(|_| number == 1);
+        let comment =
+            if number == 1 { ["# ", "// ", "-- "].iter().find_map(|mark| line.strip_prefix(mark)) } else { None };
         let is_order = |word: &&str| {
             word.bytes().all(|byte| byte.is_ascii_uppercase()) && Words::of([*word]).is(words::CHANGE_VERB)
         };

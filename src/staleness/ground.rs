@@ -1,9 +1,9 @@
 //! What a set of plans is checked against: the changes since all their baselines, and the files.
 
 use super::baseline::Chosen;
-use super::check::Settings;
 use super::dating::Origin;
 use super::session::Session;
+use super::settings::Settings;
 use super::verdict::WarnAt;
 use crate::changes::{Changed, Timeline, Version};
 use crate::config::PlanRules;

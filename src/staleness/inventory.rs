@@ -75,7 +75,7 @@ impl Shelf {
 
 /// Outside a repository, the name of a folder such as `~/.claude/plans` must still be seen.
 fn outside_base(top: &Path) -> PathBuf {
-    top.parent().filter(|_| top.ends_with("plans")).unwrap_or(top).to_owned()
+    if top.ends_with("plans") { top.parent().unwrap_or(top) } else { top }.to_owned()
 }
 
 pub fn find_plans(cwd: Option<&Path>) -> Result<FoundPlans> {

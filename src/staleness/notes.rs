@@ -1,6 +1,7 @@
 //! The wording of every note on an item.
 
-use crate::backlog::{Contents, Document};
+use crate::backlog::item::Item;
+use crate::backlog::{Contents, Document, Kind};
 use crate::disk::Encoding;
 use crate::error::{Note, NoteCode};
 use crate::git::{Commit, ObjectId, Repository};
@@ -60,7 +61,10 @@ pub fn not_an_ancestor(baseline: ObjectId, is_reachable: bool) -> Note {
     }
 }
 
-pub fn no_document() -> Note {
+pub fn no_document(item: &Item) -> Note {
+    if !item.is_folder || item.layout.kind != Kind::Isdlc {
+        return Note::new(NoteCode::NoImpactAnalysis, "The plan is empty.", "Write it, or delete it.");
+    }
     let cause = "The item has no impact-analysis.md, or it is empty, and no other document of it lists files.";
     Note::new(NoteCode::NoImpactAnalysis, cause, "Write the analysis, or check the plan's own file.")
 }

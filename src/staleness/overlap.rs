@@ -110,9 +110,13 @@ impl Search<'_, '_> {
             if has_arrived && entry.is_none() && matcher.entry_for(&file.path, true)?.is_some() {
                 self.notes.push(notes::new_submodule(&file.path));
             }
-            let entry = entry.filter(|&entry| !self.is_other_plan(&file.path, &contents.entries[entry]));
-            let entry = entry.filter(|_| !ground.is_known(file, origin) && seen.insert(&file.path));
-            listed.extend(entry.map(|entry| (file, &contents.entries[entry])));
+            if let Some(entry) = entry.map(|entry| &contents.entries[entry])
+                && !self.is_other_plan(&file.path, entry)
+                && !ground.is_known(file, origin)
+                && seen.insert(&file.path)
+            {
+                listed.push((file, entry));
+            }
         }
         self.notes.extend(notes::ambiguous(&matcher.undecided, &contents.entries));
         self.notes.extend(notes::leaving(&matcher.leaving, &contents.entries));

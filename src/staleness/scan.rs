@@ -1,8 +1,10 @@
 //! Checks every plan beneath a folder against one open repository.
 
-use super::check::{ItemResult, Judge, Settings, check_alone, check_together};
+use super::check::{check_alone, check_together};
 use super::inventory::{Read, Shelf};
+use super::result::ItemResult;
 use super::session::Session;
+use super::settings::{Judge, Settings};
 use super::verdict::Severity;
 use crate::backlog::State;
 use crate::error::{Error, ErrorCode, Result};

@@ -1,10 +1,10 @@
 //! Every unfinished plan, or the named ones, judged by content.
 
-use super::check::Settings;
 use super::conflicts::{self, Conflict};
 use super::inventory::{Read, Shelf};
 use super::scan::{self, ScanResult, ScanSummary, Scanned};
 use super::session::Session;
+use super::settings::Settings;
 use crate::backlog::item::Item;
 use crate::changes::base;
 use crate::error::{Error, ErrorCode, Result};

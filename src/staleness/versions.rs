@@ -113,7 +113,7 @@ fn moves(session: &Session, parent: ObjectId, commit: ObjectId) -> Result<Moves>
     let mut moves = Moves::default();
     for old in gone {
         let mut namesakes = added.iter().copied().filter(|new| paths::name(&new.path) == paths::name(&old.path));
-        let only_namesake = || namesakes.next().filter(|_| namesakes.next().is_none());
+        let only_namesake = || namesakes.next().xor(namesakes.next());
         if let (Some(new), Version::Blob(blob)) =
             (pairs.get(old.path.as_str()).copied().or_else(only_namesake), old.before)
         {

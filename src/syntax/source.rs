@@ -102,6 +102,9 @@ pub fn squeeze(text: &str) -> String {
 
 /// Where the name first stands as a whole word.
 pub fn find_word(text: &str, name: &str) -> Option<usize> {
+    if name.is_empty() {
+        return None;
+    }
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let is_whole = |&at: &usize| !text[..at].ends_with(is_part) && !text[at + name.len()..].starts_with(is_part);
     memchr::memmem::find_iter(text.as_bytes(), name.as_bytes()).find(is_whole)

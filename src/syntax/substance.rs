@@ -78,8 +78,7 @@ pub fn tokens(path: &str, code: &str, regions: &Regions) -> Vec<Token> {
         if is_laid_out && !text.is_empty() && !is_in_string(at) {
             lexer.new_line(if LINE_BASED.contains(&ending(path)) { 0 } else { line.len() - text.len() }, number);
         }
-        let has_versions = MANIFESTS.contains(&paths::name(path))
-            || ["version", "Version", "VERSION"].iter().any(|word| line.contains(word));
+        let has_versions = MANIFESTS.contains(&paths::name(path)) || states_version(text);
         lexer.is_prose = is_prose && !is_fenced;
         lexer.line(line, number, has_versions, |offset| is_in_string(at + offset));
         at += line.len() + 1;
@@ -93,6 +92,12 @@ pub fn tokens(path: &str, code: &str, regions: &Regions) -> Vec<Token> {
             is_layout: word.depth.is_some(),
         })
         .collect()
+}
+
+/// A test of a version is logic.
+fn states_version(line: &str) -> bool {
+    let is_logic = ["if", "elif", "} else", "while", "assert", "return"].iter().any(|word| line.starts_with(word));
+    !is_logic && ["version", "Version", "VERSION"].iter().any(|word| line.contains(word))
 }
 
 /// A heading or a list item, which a formatter never joins to the line above.
@@ -129,10 +134,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn line(&mut self, text: &'a str, line: u32, has_versions: bool, mut is_in_string: impl FnMut(usize) -> bool) {
-        let mut at = 0;
+        let (mut at, mut is_prose) = (0, self.is_prose);
         while let Some(first) = text[at..].chars().next() {
             let (rest, is_quoted) = (&text[at..], is_in_string(at));
-            let is_letter = |c: char| c.is_alphanumeric() || (c == '_' && !self.is_prose);
+            is_prose ^= self.is_prose && first == '`';
+            let is_letter = |c: char| c.is_alphanumeric() || (c == '_' && !is_prose);
             let run =
                 |is_part: &dyn Fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len()).max(first.len_utf8());
             let digits = &rest
@@ -142,7 +148,7 @@ impl<'a> Lexer<'a> {
                 _ if is_letter(first) => (run(&is_letter), &rest[..run(&is_letter)]),
                 _ if first.is_whitespace() && !is_quoted => (run(&char::is_whitespace), ""),
                 '*' | '_' | '-' | '+' | '\\' | '|'
-                    if self.is_prose && !rest[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+                    if is_prose && !rest[1..].starts_with(|c: char| c.is_ascii_digit()) =>
                 {
                     (1, "")
                 }
@@ -219,6 +225,8 @@ mod tests {
             ("package.json", "{\"version\":\"1.2.3\"}", "{\n  \"version\": \"1.3.0\"\n}", true),
             ("a.json", "{\"rate\":1.2}", "{\"rate\":1.3}", false),
             ("a.md", "* *one* two\nthree\n", "- _one_ two three\n", true),
+            ("a.md", "Run `x --force`", "Run `x force`", false),
+            ("a.js", "if (version < 1.5) a()", "if (version < 2.5) a()", false),
             ("a.md", "# One\n", "# Two\n", false),
         ] {
             assert_eq!(is_same(path, old, new), expected, "{path}: {old:?} to {new:?}");

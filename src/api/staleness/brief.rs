@@ -1,7 +1,7 @@
 //! Words the content judge's results: a line for each plan, or a brief for repairing one.
 
 use super::text::{explain, hashes, notes, paragraphs, short, tallies, tone};
-use crate::error::NoteCode;
+use crate::error::{Note, NoteCode};
 use crate::staleness::{Conflict, Evidence, Finding, FindingKind, ItemResult, Scanned, Severity, StatusResult};
 use crate::text::{Style, Tone, count, printable};
 use crate::{paths, wire};
@@ -51,15 +51,20 @@ pub fn top_finding(result: &ItemResult, style: Style) -> String {
         (Some(top), _) => style.text(&top.message),
         (None, _) => "Nothing that it names has changed.".to_owned(),
     };
-    // References make up for a missing list.
-    let codes = result.notes.iter().filter(|note| note.code != NoteCode::NoDirectSection && mattering == 0);
-    let mut codes: Vec<String> = codes.map(|note| wire::name(note.code)).collect();
+    let mut codes: Vec<String> = cautions(result).iter().map(|note| wire::name(note.code)).collect();
     codes.dedup();
-    if codes.is_empty() {
+    if codes.is_empty() || mattering > 0 {
         finding
     } else {
         format!("{finding} {}", style.paint(Tone::Quiet, &format!("({})", codes.join(", "))))
     }
+}
+
+/// References make up for a missing list, so that is worth a note only when nothing could be judged.
+fn cautions(result: &ItemResult) -> Vec<Note> {
+    let is_worth_it =
+        |note: &&Note| note.code != NoteCode::NoDirectSection || result.verdict.severity == Severity::Fallback;
+    result.notes.iter().filter(is_worth_it).cloned().collect()
 }
 
 fn conflict_lines(conflicts: &[Conflict], is_full: bool, style: Style) -> String {
@@ -95,9 +100,10 @@ pub fn briefs(result: &StatusResult, is_full: bool, style: Style) -> String {
             let budget = if is_full { usize::MAX } else { FINDING_LINES };
             let headline = headline(plan, &style.code(plan.path.as_deref().unwrap_or_default()), style);
             let found = findings(plan.findings.as_deref().unwrap_or_default(), budget, style);
-            let shown = &plan.notes[..plan.notes.len().min(if is_full { usize::MAX } else { MAX_NAMED })];
-            let more = (shown.len() < plan.notes.len())
-                .then(|| format!("And {}.", count(plan.notes.len() - shown.len(), "more note")));
+            let cautions = cautions(plan);
+            let shown = &cautions[..cautions.len().min(if is_full { usize::MAX } else { MAX_NAMED })];
+            let more = (shown.len() < cautions.len())
+                .then(|| format!("And {}.", count(cautions.len() - shown.len(), "more note")));
             paragraphs(vec![headline, found, notes(shown, style), more.unwrap_or_default()], style)
         }
     };

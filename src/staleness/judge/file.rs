@@ -113,9 +113,7 @@ impl Case<'_, '_> {
     /// A file that the plan names, or the whole of a folder that it lists, is gone.
     fn gone(&self, watched: &Watched, said: Said) -> Result<Vec<Sign>> {
         let mut path = watched.file.path.as_str();
-        if let Some(folder) =
-            watched.cover.filter(|_| watched.naming.is_empty()).map(|entry| entry.path.trim_end_matches('/'))
-        {
+        if let Some(folder) = watched.only_cover() {
             let places = self.ground.files()?.index.places_ending(folder, |path| self.ground.exists(path));
             if folder.contains(['*', '{', '<']) || !places.is_empty() {
                 return Ok(Vec::new());
@@ -145,8 +143,10 @@ impl Case<'_, '_> {
             let sign = Sign::new(AlreadyExists, said, format!("{path}, which the plan creates, exists already"));
             return vec![sign.shown_by(Probe::Exists, git::Spot::New(1))];
         }
-        new.filter(|_| watched.entry.is_some())
-            .map_or_else(Vec::new, |new| self.comparison(watched, &empty, new).lines_added())
+        match new {
+            Some(new) if watched.entry.is_some() => self.comparison(watched, &empty, new).lines_added(),
+            _ => Vec::new(),
+        }
     }
 
     fn comparison<'a>(&'a self, watched: &'a Watched, old: &'a Source, new: &'a Source) -> Comparison<'a> {
@@ -210,7 +210,8 @@ impl Case<'_, '_> {
             others.into_iter().filter_map(|other| timeline.change(watched.origin.commit, other)).take(MAX_SEARCHED);
         let mut homes = changed.filter(|other| defines(&other.path, other.now) && !defines(&other.path, other.before));
         // Many files have a `check` or a `run` of their own.
-        homes.next().filter(|_| plan::is_compound(name) || homes.next().is_none()).map(|other| other.path)
+        let first = homes.next()?;
+        (plan::is_compound(name) || homes.next().is_none()).then_some(first.path)
     }
 
     fn evidence(&self, sign: &Sign, cause: Option<&Touch>, old: Option<&Source>, new: Option<&Source>) -> Evidence {

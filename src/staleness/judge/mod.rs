@@ -58,7 +58,7 @@ pub fn findings(
         // A folder may hold thousands of changes. One for each kind speaks for those that the plan does not name.
         let mut summed_up = FxHashSet::default();
         for watched in &watch.files {
-            let cover = watched.cover.filter(|_| watched.naming.is_empty()).map(|entry| entry.path.as_str());
+            let cover = watched.only_cover();
             if summed_up.contains(&(cover, FindingKind::Elsewhere))
                 || summed_up.contains(&(cover, FindingKind::FileGone))
             {

@@ -80,8 +80,11 @@ impl Comparison<'_> {
                     continue;
                 }
                 let is_unused = !self.new.uses(name.text);
-                let defined =
-                    self.old.definitions(name.text).next().filter(|_| self.new.definitions(name.text).next().is_none());
+                let defined = if self.new.definitions(name.text).next().is_some() {
+                    None
+                } else {
+                    self.old.definitions(name.text).next()
+                };
                 let (probe, at) = match defined {
                     Some(symbol)
                         if is_unused || (self.is_listed && tie == Tie::Direct && symbol.kind == Kind::Function) =>
@@ -156,12 +159,13 @@ impl Comparison<'_> {
                 if quote.len() < least || !is_telling(written) {
                     continue;
                 }
-                let Some(at) =
-                    self.removed.line_with(quote).filter(|_| !self.new.has_quote(quote) && self.old.has_quote(quote))
-                else {
+                let Some(at) = self.removed.line_with(quote) else {
                     continue;
                 };
-                if seen.insert((line.said.document, line.statement.fence.unwrap_or(line.said.line))) {
+                if !self.new.has_quote(quote)
+                    && self.old.has_quote(quote)
+                    && seen.insert((line.said.document, line.statement.fence.unwrap_or(line.said.line)))
+                {
                     let sign = Sign::new(
                         QuoteGone,
                         line.said,
@@ -188,7 +192,10 @@ impl Comparison<'_> {
             let is_added = |line: &&&Line| self.new.has_quote(&line.quotes[0]) && !self.old.has_quote(&line.quotes[0]);
             let added: Vec<&&Line> = fence.iter().filter(is_added).collect();
             let lacking = || fence.iter().filter(|line| !self.new.has_quote(&line.quotes[0])).count();
-            let first = added.first().filter(|_| added.len() >= 2 && added.len() >= lacking())?;
+            if added.len() < 2 || added.len() < lacking() {
+                return None;
+            }
+            let first = added[0];
             let message = format!("{} already has {} of the lines that the plan adds", self.path, added.len());
             let spot = Spot::New(Side::new(self.new, self.old).line_with(&first.quotes[0]).unwrap_or(1));
             Some(Sign::new(AlreadyDone, first.said, message).shown_by(Probe::Quotes(first.quotes[0].clone()), spot))
@@ -204,11 +211,14 @@ impl Comparison<'_> {
         for (line, _) in self.lines.iter().filter(|(line, tie)| *tie >= Tie::Loose && !line.statement.is_background) {
             let in_fence = outline::defined_by(line.statement.text)
                 .filter(|(_, kind)| matches!(kind, Kind::Function | Kind::Type));
-            let in_fence = in_fence.filter(|_| line.statement.intent == Some(Intent::Add)).map(|(name, _)| name);
+            let in_fence =
+                if line.statement.intent == Some(Intent::Add) { in_fence.map(|(name, _)| name) } else { None };
             let in_prose =
                 line.statement.names.iter().filter(|name| name.intent == Some(Intent::Add)).map(|name| name.text);
             for name in in_prose.chain(in_fence).filter(|name| self.new.uses(name) && !self.old.uses(name)) {
-                if let Some(symbol) = self.new.definitions(name).next().filter(|_| seen.insert(name)) {
+                if let Some(symbol) = self.new.definitions(name).next()
+                    && seen.insert(name)
+                {
                     let sign = Sign::new(
                         AlreadyDone,
                         line.said,

@@ -102,8 +102,8 @@ impl Comparison<'_> {
             |start: u32, end: u32| if start == end { format!("line {start}") } else { format!("lines {start}-{end}") };
         let (before, cited) = (nearest(self.old)?, shown(start, end));
         // A short line such as `}` is found anywhere, so there must be as many copies as there were.
-        if let Some(place) =
-            nearest(self.new).filter(|_| places_of(tokens, self.new).count() >= places_of(tokens, self.old).count())
+        if let Some(place) = nearest(self.new)
+            && places_of(tokens, self.new).count() >= places_of(tokens, self.old).count()
         {
             let last = place[place.len() - 1].line.saturating_add(end - tokens[tokens.len() - 1].line);
             let now = shown(place[0].line.saturating_sub(first - start).max(1), last);

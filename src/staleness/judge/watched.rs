@@ -30,6 +30,13 @@ pub struct Watched<'w> {
     pub moved_to: Option<String>,
 }
 
+impl<'w> Watched<'w> {
+    /// The folder or glob, if that is all that ties the file to the plan.
+    pub fn only_cover(&self) -> Option<&'w str> {
+        if self.naming.is_empty() { self.cover.map(|entry| entry.path.trim_end_matches('/')) } else { None }
+    }
+}
+
 pub struct Watch<'w> {
     pub files: Vec<Watched<'w>>,
     /// The lines that name any file.

@@ -27,7 +27,9 @@ struct Collector<'t> {
 impl Collector<'_> {
     fn add(&mut self, name: Option<&str>, kind: Kind, span: Span) {
         let line = |offset: u32| self.line_feeds.partition_point(|&feed| feed < offset as usize) as u32 + 1;
-        if let Some(name) = name.filter(|_| self.depth == 0 || kind == Kind::Function) {
+        if let Some(name) = name
+            && (self.depth == 0 || kind == Kind::Function)
+        {
             self.symbols.push(Symbol { name: name.to_owned(), kind, lines: line(span.start)..=line(span.end) });
         }
     }
@@ -93,7 +95,9 @@ pub fn syntax_tree(language: tree_sitter::Language, text: &str) -> Option<Vec<Sy
             _ => return true,
         };
         let name = node.child_by_field_name(field).and_then(|name| text.get(name.byte_range()));
-        if let Some(name) = name.filter(|_| kind == Kind::Function || node.start_byte() >= function_end) {
+        if let Some(name) = name
+            && (kind == Kind::Function || node.start_byte() >= function_end)
+        {
             let lines = node.start_position().row as u32 + 1..=node.end_position().row as u32 + 1;
             symbols.push(Symbol { name: name.to_owned(), kind, lines });
         }

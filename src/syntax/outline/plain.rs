@@ -56,7 +56,7 @@ pub fn by_indentation(path: &str, code: &str) -> Vec<Symbol> {
     for (line, number) in code.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let text = line.trim();
         let table =
-            text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| is_data && line.starts_with('['));
+            if is_data { line.trim_end().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) } else { None };
         let depth = if table.is_some() { -1 } else { (line.len() - line.trim_start().len()) as isize };
         let continues = text.starts_with(['{', '}', ')', ']']) || text == "end" || (is_data && text.starts_with("- "));
         while let Some((_, symbol)) = open.pop_if(|&mut (above, _)| above > depth || (above == depth && !continues)) {
