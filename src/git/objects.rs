@@ -142,6 +142,10 @@ impl Objects {
         Some(tree::entries(&current)?.iter().map(|entry| super::command::lossy(entry.name)).collect())
     }
 
+    pub fn commit(&self, id: ObjectId) -> Option<Arc<[u8]>> {
+        self.read(id, ObjectType::Commit)
+    }
+
     pub fn packed_blob(&self, id: ObjectId) -> Option<Arc<[u8]>> {
         self.packs.as_ref()?.read(id).filter(|(kind, _)| *kind == packs::BLOB).map(|(_, content)| content)
     }

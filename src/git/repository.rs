@@ -142,6 +142,15 @@ impl Repository {
         blob.map_or_else(|| self.git("cat-file blob").args([id]).output(), Ok).map(Some)
     }
 
+    /// A commit's whole message.
+    pub fn message(&self, commit: ObjectId) -> Result<String> {
+        let text = match self.objects().and_then(|objects| objects.commit(commit)) {
+            Some(object) => lossy(&object),
+            None => lossy(&self.git("cat-file commit").args([commit]).output()?),
+        };
+        Ok(text.split_once("\n\n").map_or("", |(_, message)| message).to_owned())
+    }
+
     pub fn is_sparse(&self) -> bool {
         self.location.git_dir.join("info/sparse-checkout").exists()
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Deeper trees are left to git, so that recursion cannot exhaust the stack.
 const MAX_DEPTH: usize = 128;
 
-const FOLDERS_WORTH_A_THREAD: usize = 30;
+const FOLDERS_WORTH_A_THREAD: usize = 200;
 
 const TREE: u32 = 0o040_000;
 const FILE: u32 = 0o100_000;

@@ -19,6 +19,8 @@ pub enum Intent {
 
 pub struct Name<'a> {
     pub text: &'a str,
+    /// The `Cart` of `Cart.save`.
+    pub owner: Option<&'a str>,
     /// In backticks or a fence, rather than bare in a sentence.
     pub is_code: bool,
     /// What the verb that governs it says.
@@ -99,7 +101,7 @@ impl Position {
             _ => (written.trim(), self.lead.iter().find_map(intent_of)),
         };
         let code = without_comment(text);
-        let names = identifiers(code).map(|text| Name { text, is_code: true, intent: None }).collect();
+        let names = identifiers(code).map(|text| Name { text, owner: None, is_code: true, intent: None }).collect();
         let mut statement = Statement { intent, names, quotes: vec![code], ..self.statement(text, line) };
         statement.is_background |= intent.is_none() && self.lead.has(words::BACKGROUND);
         statement
@@ -138,7 +140,7 @@ impl Position {
                         .next()
                         .is_some_and(|head| head.trim().ends_with(name) || (place == 0 && head.contains([':', '='])));
                 let intent = if is_subject { governing_intent(english, name) } else { None };
-                statement.names.push(Name { text: name, is_code, intent });
+                statement.names.push(Name { text: name, owner: owner_of(name, part), is_code, intent });
             }
         }
         statement
@@ -160,6 +162,11 @@ fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     let names =
         words.filter(move |word| !is_file(word)).flat_map(|word| word.split('.')).map(|name| name.trim_matches('-'));
     names.filter(|name| name.len() > 2 && !name.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn owner_of<'a>(name: &str, text: &'a str) -> Option<&'a str> {
+    let before = &text[..name.as_ptr() as usize - text.as_ptr() as usize];
+    before.strip_suffix('.').or(before.strip_suffix("::"))?.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
 }
 
 fn is_named_in_prose(name: &str, sentence: &str) -> bool {
@@ -191,7 +198,9 @@ pub fn governing_intent(sentence: &str, name: &str) -> Option<Intent> {
             return None;
         }
         if let Some(intent) = intent_of(word) {
-            return Some(intent);
+            let is_denied =
+                before[..before.len() - distance - 1].last().is_some_and(|word| ["not", "t", "never"].contains(word));
+            return (!is_denied).then_some(intent);
         }
     }
     None

@@ -27,6 +27,8 @@ pub struct Session {
     pub moves: Memo<ObjectId, Result<Moves>>,
     /// The edits that `git status` does not show, by unwatched file or submodule.
     pub hidden: Memo<String, Result<Vec<StatusEntry>>>,
+    /// For each commit, the lines of its message that may name a plan.
+    pub claims: Memo<ObjectId, String>,
     /// The paths that the first log covers.
     scope: Vec<String>,
     is_shared: bool,
@@ -52,11 +54,11 @@ impl Session {
             let cause = format!("{} has no commit yet.", repository.root().display());
             Error::new(ErrorCode::NoCommits, cause, "Make a first commit.")
         })?;
-        let (fingerprints, moves, hidden, scope, log, other_logs) = Default::default();
+        let (fingerprints, moves, hidden, claims, scope, log, other_logs) = Default::default();
         let (status, index, tree, revisions, strays, project, sources) = Default::default();
         #[rustfmt::skip]
         let session = Self {
-            repository, head, fingerprints, moves, hidden, scope, is_shared: false, log, other_logs, status, index, tree,
+            repository, head, fingerprints, moves, hidden, claims, scope, is_shared: false, log, other_logs, status, index, tree,
             revisions, strays, project, sources,
         };
         Ok(session)

@@ -5,6 +5,7 @@ pub mod context;
 pub mod front_matter;
 pub mod imports;
 mod language;
+mod lexer;
 pub mod outline;
 mod parsers;
 mod source;

@@ -61,8 +61,21 @@ impl Source {
         self.outline.get_or_init(|| outline::read(&self.path, &self.text, self.code()))
     }
 
+    /// `Cart.save` gives the `save` that lies in a `Cart`.
     pub fn definitions(&self, name: &str) -> impl Iterator<Item = &Symbol> {
-        self.outline().iter().filter(move |symbol| symbol.name == name)
+        let is_member = move |symbol: &Symbol| {
+            let encloses = |outer: &Symbol| outer.lines.contains(symbol.lines.start());
+            let owner = name.strip_suffix(symbol.name.as_str()).and_then(|owner| owner.strip_suffix('.'));
+            owner.is_some_and(|owner| self.outline().iter().any(|outer| outer.name == owner && encloses(outer)))
+        };
+        self.outline().iter().filter(move |symbol| symbol.name == name || is_member(symbol))
+    }
+
+    /// With its owner, where that tells it from a namesake.
+    pub fn full_name(&self, owner: Option<&str>, name: &str) -> String {
+        let full = owner.map(|owner| format!("{owner}.{name}"));
+        let is_telling = |full: &String| (1..self.definitions(name).count()).contains(&self.definitions(full).count());
+        full.filter(is_telling).unwrap_or_else(|| name.to_owned())
     }
 
     /// Whether the code has the name as a whole word.

@@ -1,6 +1,7 @@
 //! A file without what a formatter changes, its comments and its version numbers.
 
 use super::context::{Context, Regions, Syntax};
+use super::lexer::{Lexer, Word};
 use super::{Comments, Language, ending};
 use crate::deadline::Deadline;
 use crate::paths;
@@ -15,6 +16,9 @@ const MANIFESTS: &[&str] =
 /// Line breaks and indentation mean nothing in these, nor in the languages with `//` comments.
 const FREE_FORM: &[&str] =
     &["json", "css", "less", "html", "htm", "xml", "svg", "csproj", "vue", "svelte", "sql", "graphql", "prisma"];
+/// A space parts arguments, and the two kinds of quotes differ.
+const SHELLS: &[&str] = &["sh", "bash", "zsh", "ps1"];
+const STYLES: &[&str] = &["css", "scss", "less"];
 /// Line breaks mean something in these, but indentation does not.
 const LINE_BASED: &[&str] = &["sh", "bash", "zsh", "rb", "toml", "ps1", "lua", "pl", "ex", "exs", "tf", "ini"];
 
@@ -63,10 +67,17 @@ pub fn tokens(path: &str, code: &str, regions: &Regions) -> Vec<Token> {
     let language = Language::of(path);
     let is_prose = language.comments() == Comments::Prose || ending(path) == "txt";
     let is_free = language.comments() == Comments::Slashes || FREE_FORM.contains(&ending(path));
-    let mut lexer = Lexer { words: Vec::new(), brackets: 0, indents: Vec::new(), is_prose };
+    let mut lexer = Lexer {
+        words: Vec::new(),
+        brackets: 0,
+        indents: Vec::new(),
+        is_prose,
+        is_shell: SHELLS.contains(&ending(path)),
+        is_style: STYLES.contains(&ending(path)),
+    };
     let mut strings =
         regions.iter().filter(|(_, context)| *context == Context::String).map(|(range, _)| range).peekable();
-    let (mut at, mut is_fenced) = (0, false);
+    let (mut at, mut is_fenced, is_manifest) = (0, false, MANIFESTS.contains(&paths::name(path)));
     for (line, number) in code.split('\n').zip(1..) {
         let mut is_in_string = |offset: usize| {
             while strings.next_if(|range| range.end <= offset).is_some() {}
@@ -78,10 +89,15 @@ pub fn tokens(path: &str, code: &str, regions: &Regions) -> Vec<Token> {
         if is_laid_out && !text.is_empty() && !is_in_string(at) {
             lexer.new_line(if LINE_BASED.contains(&ending(path)) { 0 } else { line.len() - text.len() }, number);
         }
-        let has_versions = MANIFESTS.contains(&paths::name(path)) || states_version(text);
+        // A manifest has settings too, such as `fail_under = 80.5`.
+        let is_setting = is_manifest && ending(path) == "toml" && !text.contains(['"', '\'']);
+        let has_versions = (is_manifest && !is_setting) || states_version(text);
         lexer.is_prose = is_prose && !is_fenced;
         lexer.line(line, number, has_versions, |offset| is_in_string(at + offset));
         at += line.len() + 1;
+    }
+    if matches!(language, Language::JavaScript | Language::Go) {
+        lexer.mark_bare_returns();
     }
     let is_yaml = matches!(ending(path), "yml" | "yaml");
     let words = without_optional_marks(&lexer.words, language == Language::JavaScript, is_yaml);
@@ -97,7 +113,8 @@ pub fn tokens(path: &str, code: &str, regions: &Regions) -> Vec<Token> {
 /// A test of a version is logic.
 fn states_version(line: &str) -> bool {
     let is_logic = ["if", "elif", "} else", "while", "assert", "return"].iter().any(|word| line.starts_with(word));
-    !is_logic && ["version", "Version", "VERSION"].iter().any(|word| line.contains(word))
+    let opens_word = |word: &str| line.match_indices(word).any(|(at, _)| !line[..at].ends_with(char::is_alphabetic));
+    !is_logic && (line.contains("Version") || opens_word("version") || opens_word("VERSION"))
 }
 
 /// A heading or a list item, which a formatter never joins to the line above.
@@ -107,64 +124,6 @@ fn opens_block(text: &str) -> bool {
             || mark.starts_with('#')
             || mark.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok())
     })
-}
-
-#[derive(Clone, Copy)]
-struct Word<'a> {
-    text: &'a str,
-    line: u32,
-    depth: Option<usize>,
-    is_quoted: bool,
-}
-
-struct Lexer<'a> {
-    words: Vec<Word<'a>>,
-    /// How many are open.
-    brackets: usize,
-    indents: Vec<usize>,
-    is_prose: bool,
-}
-
-impl<'a> Lexer<'a> {
-    /// Depth is counted in levels, so that two spaces may become four.
-    fn new_line(&mut self, indent: usize, line: u32) {
-        self.indents.truncate(self.indents.partition_point(|&above| above < indent));
-        self.words.push(Word { text: "", line, depth: Some(self.indents.len()), is_quoted: false });
-        self.indents.push(indent);
-    }
-
-    fn line(&mut self, text: &'a str, line: u32, has_versions: bool, mut is_in_string: impl FnMut(usize) -> bool) {
-        let (mut at, mut is_prose) = (0, self.is_prose);
-        while let Some(first) = text[at..].chars().next() {
-            let (rest, is_quoted) = (&text[at..], is_in_string(at));
-            is_prose ^= self.is_prose && first == '`';
-            let is_letter = |c: char| c.is_alphanumeric() || (c == '_' && !is_prose);
-            let run =
-                |is_part: &dyn Fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len()).max(first.len_utf8());
-            let digits = &rest
-                [..if has_versions && first.is_ascii_digit() { run(&|c| c.is_ascii_digit() || c == '.') } else { 0 }];
-            let (length, word) = match first {
-                _ if digits.contains('.') => (digits.len(), "0.0"),
-                _ if is_letter(first) => (run(&is_letter), &rest[..run(&is_letter)]),
-                _ if first.is_whitespace() && !is_quoted => (run(&char::is_whitespace), ""),
-                '*' | '_' | '-' | '+' | '\\' | '|'
-                    if is_prose && !rest[1..].starts_with(|c: char| c.is_ascii_digit()) =>
-                {
-                    (1, "")
-                }
-                '\'' => (1, "\""),
-                '\\' if rest[1..].starts_with(['\'', '"']) => (1, ""),
-                _ => (first.len_utf8(), &rest[..first.len_utf8()]),
-            };
-            match first {
-                '(' | '[' | '{' if !is_quoted => self.brackets += 1,
-                ')' | ']' | '}' if !is_quoted => self.brackets = self.brackets.saturating_sub(1),
-                _ => {}
-            }
-            self.words.extend((!word.is_empty()).then_some(Word { text: word, line, depth: None, is_quoted }));
-            at += length;
-        }
-    }
 }
 
 /// Drops final commas, JavaScript's final semicolons, YAML's quotes, and brackets that only wrap lines.

@@ -16,7 +16,7 @@ pub struct History<'h> {
     contents: &'h Contents,
     log: Arc<Log>,
     baseline: ObjectId,
-    /// In lower case: what a commit's subject may call the plan.
+    /// In lower case: what a commit's message may call the plan.
     names: Vec<String>,
     /// The commits that ticked one of its tasks.
     ticking: FxHashSet<usize>,
@@ -53,18 +53,28 @@ impl<'h> History<'h> {
     }
 
     pub fn is_own(&self, touch: &Touch) -> bool {
-        let subject = self.commit(touch).subject.to_lowercase();
-        let is_part = |c: char| c.is_alphanumeric();
+        let id = self.log.node(touch.commit).id;
+        let claims =
+            self.session.claims.get(id, || claims_in(&self.session.repository.message(id).unwrap_or_default()));
         let is_named = |name: &String| {
-            subject.match_indices(name).any(|(at, _)| {
-                let after = &subject[at + name.len()..];
-                // `TASK-7.2` and `TASK-7-2` are other tasks than `TASK-7`.
-                !subject[..at].ends_with(is_part)
-                    && !after.starts_with(is_part)
-                    && !after.trim_start_matches(['-', '.']).starts_with(char::is_numeric)
+            claims.match_indices(name).any(|(at, _)| {
+                let (before, after) = (&claims[..at], &claims[at + name.len()..]);
+                // `TASK-7.2` is another task than `TASK-7`, and `bulk-discounts.md` another plan than `discounts.md`.
+                let goes_on = after.starts_with(char::is_alphanumeric)
+                    || after.strip_prefix(['-', '.']).is_some_and(|rest| rest.starts_with(char::is_numeric));
+                let is_tail = before.ends_with(char::is_alphanumeric)
+                    || before.strip_suffix(['-', '_']).is_some_and(|rest| rest.ends_with(char::is_alphabetic));
+                !goes_on && !is_tail
             })
         };
         self.ticking.contains(&touch.commit) || self.names.iter().any(is_named)
+    }
+
+    /// What the file was when the plan was last committed, if it had changed by then.
+    pub fn blob_at_last_revision(&self, path: &str) -> Option<ObjectId> {
+        let documents = self.contents.documents.iter().filter_map(|document| self.session.path_of(&document.path));
+        let revised = documents.filter_map(|document| Some(self.touches(&document).first()?.commit)).min()?;
+        self.touches(path).into_iter().find(|touch| touch.commit >= revised)?.new
     }
 
     /// The newest of the touches that altered what the probe looks at.
@@ -102,6 +112,16 @@ impl<'h> History<'h> {
         );
         !versions.is_empty() && !versions.iter().any(|version| version.has_quote(&wording))
     }
+}
+
+/// The subject, and the lines that say what the commit is for. Others often name work that is still to come.
+fn claims_in(message: &str) -> String {
+    const OPENINGS: [&str; 10] =
+        ["plan", "task", "spec", "story", "implement", "close", "fix", "resolve", "complete", "part of"];
+    let message = message.to_lowercase();
+    let is_claim =
+        |&(line, number): &(&str, u32)| number == 0 || OPENINGS.iter().any(|opening| line.starts_with(opening));
+    message.lines().zip(0..).filter(is_claim).map(|(line, _)| line).collect::<Vec<_>>().join("\n")
 }
 
 /// Its whole name, and the id that opens it: `REQ-0042`, `TASK-AB-7`, or GSD's `(04-02)`.

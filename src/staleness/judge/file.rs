@@ -1,9 +1,9 @@
 //! Judges one changed file of a plan.
 
 use super::blame::History;
+use super::comparison::{Comparison, Side};
 use super::finding::Evidence;
 use super::finding::FindingKind::{self, *};
-use super::rules::{Comparison, Side};
 use super::script::Script;
 use super::sign::{Probe, Said, Sign};
 use super::watched::{Watched, said_by};
@@ -12,9 +12,9 @@ use crate::changes::Version;
 use crate::error::Result;
 use crate::git::{self, Touch};
 use crate::paths;
-use crate::plan::{self, Action, Intent};
+use crate::plan::{self, Action, Entry, Intent};
 use crate::staleness::ground::Ground;
-use crate::syntax::{Language, Source, ending, find_word, outline, substance};
+use crate::syntax::{Language, Source, ending, find_word, outline, squeeze, substance};
 use std::sync::Arc;
 
 const DIFF_LINES_A_SIDE: usize = 3;
@@ -47,13 +47,15 @@ impl Case<'_, '_> {
         let has_own_edit = self.state != State::Open && is_listed && file.now != in_head;
         let now = if has_own_edit { in_head } else { file.now };
         let is_all_own = now == file.before || (!own.is_empty() && others.is_empty() && now == in_head);
-        if entry.or(*cover).is_some_and(|entry| entry.details.ticked == Some(true))
-            || (is_all_own && (has_own_edit || !own.is_empty()))
-        {
+        let finished = entry.or(*cover).filter(|entry| entry.details.ticked == Some(true));
+        // What is still to do may rely on the file of a finished task.
+        let is_lost = now == Version::Absent && live.is_some() && finished.is_some_and(|entry| !means_to_remove(entry));
+        let said = if is_lost { live.unwrap_or(said) } else { said };
+        if (finished.is_some() && !is_lost) || (is_all_own && (has_own_edit || !own.is_empty())) {
             return remark(OwnWork, "was changed by the plan's own work");
         }
         let (old, new) = (self.source(path, file.before), self.source(path, now));
-        let signs = match (file.before, now, old.as_deref(), new.as_deref()) {
+        let mut signs = match (file.before, now, old.as_deref(), new.as_deref()) {
             (Version::Absent, Version::Absent, ..) => Vec::new(),
             (_, Version::Absent, ..) => self.gone(watched, said)?,
             (Version::Absent, ..) => self.arrived(watched, said, new.as_deref()),
@@ -68,6 +70,8 @@ impl Case<'_, '_> {
             }
             _ => return remark(Elsewhere, "changed, and its content cannot be compared"),
         };
+
+        signs.extend(new.as_deref().map(|new| self.gone_since_revision(watched, new, &signs)).unwrap_or_default());
 
         let (mut kept, mut has_own_sign) = (Vec::new(), false);
         for sign in signs {
@@ -96,6 +100,34 @@ impl Case<'_, '_> {
             (_, Version::Absent) => remark(Elsewhere, "was deleted"),
             _ => remark(Elsewhere, "changed, but nothing that the plan names in it"),
         }
+    }
+
+    /// A listed file that came and went since the baseline.
+    pub fn vanished(&self, entry: &Entry, path: &str) -> Option<(Sign, Option<Evidence>)> {
+        let touches = self.history.touches(path);
+        let deletion = *touches.first().filter(|touch| touch.new.is_none() && !self.history.is_own(touch))?;
+        // A file that the plan creates may have been tried and dropped by others.
+        let is_relied_on =
+            entry.details.action != Some(Action::Create) || touches.iter().any(|touch| self.history.is_own(touch));
+        if !is_relied_on || means_to_remove(entry) {
+            return None;
+        }
+        let sign = Sign::new(FileGone, said_by(entry), format!("{path} was deleted"));
+        let evidence = self.ground.settings.explain.then(|| self.evidence(&sign, Some(deletion), None, None));
+        Some((sign, evidence))
+    }
+
+    /// A plan that was revised may name what the baseline did not have yet.
+    fn gone_since_revision(&self, watched: &Watched, new: &Source, known: &[Sign]) -> Vec<Sign> {
+        let path = &watched.file.path;
+        let blob = self
+            .history
+            .blob_at_last_revision(path)
+            .filter(|&blob| ![watched.file.before, watched.file.now].contains(&Version::Blob(blob)));
+        let Some(then) = blob.and_then(|blob| self.ground.session.source(path, blob)) else { return Vec::new() };
+        let is_news = |sign: &Sign| !known.iter().any(|other| other.symbol == sign.symbol);
+        let signs = self.comparison(watched, &then, new).names_gone().into_iter().filter(is_news);
+        signs.map(|sign| Sign { spot: None, ..sign }).collect()
     }
 
     fn source(&self, path: &str, version: Version) -> Option<Arc<Source>> {
@@ -174,8 +206,16 @@ impl Case<'_, '_> {
         }
         if Language::of(comparison.path) == Language::Markdown {
             signs.extend(comparison.headings_gone());
+            signs.extend(comparison.headings_added());
         }
-        signs.extend(comparison.quotes_gone());
+        let repeats = |quote: &Sign, name: &Sign| {
+            let is_in =
+                |symbol: &String| matches!(&quote.probe, Probe::Quotes(text) if text.contains(&squeeze(symbol)));
+            quote.said == name.said && name.symbol.as_ref().is_some_and(is_in)
+        };
+        let mut quotes = comparison.quotes_gone();
+        quotes.retain(|quote| !signs.iter().any(|name| repeats(quote, name)));
+        signs.extend(quotes);
         if comparison.is_listed || self.contents.entries.is_empty() {
             signs.extend(comparison.names_added());
             signs.extend(comparison.lines_added());
@@ -223,4 +263,8 @@ impl Case<'_, '_> {
             diff,
         }
     }
+}
+
+fn means_to_remove(entry: &Entry) -> bool {
+    matches!(entry.details.action, Some(Action::Delete | Action::Rename))
 }

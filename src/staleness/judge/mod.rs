@@ -1,11 +1,13 @@
 //! The content judge: whether a change matters to what the plan says.
 //!
-//! `watched` finds the changed files that the plan names, and `script` what it says of each. `rules` and
-//! `targets` compare a file's two ends and give signs. `blame` drops those that the plan itself caused.
+//! `watched` finds the changed files that the plan names, and `script` what it says of each. `rules`,
+//! `headings` and `targets` compare a file's two ends and give signs. `blame` drops those that the plan itself caused.
 
 mod blame;
+mod comparison;
 mod file;
 mod finding;
+mod headings;
 mod rules;
 mod script;
 mod sign;
@@ -51,31 +53,37 @@ pub fn findings(
         evidence,
     };
     let mut findings = Vec::new();
-    if !watch.files.is_empty() {
-        let paths: Vec<&str> = watch.files.iter().map(|watched| watched.file.path.as_str()).collect();
-        let history = History::read(ground.session, contents, chosen.oldest.commit, &paths)?;
-        let case = Case { ground, contents, state, script: Script::new(contents, &watch.naming), history };
-        // A folder may hold thousands of changes. One for each kind speaks for those that the plan does not name.
-        let mut summed_up = FxHashSet::default();
-        for watched in &watch.files {
-            let cover = watched.only_cover();
-            if summed_up.contains(&(cover, FindingKind::Elsewhere))
-                || summed_up.contains(&(cover, FindingKind::FileGone))
-            {
-                continue;
-            }
-            for (sign, evidence) in case.judge(watched)? {
-                if cover.is_none() || summed_up.insert((cover, sign.kind)) {
-                    findings.push(finding(&watched.file.path, sign, evidence));
-                }
+    let mut nowhere = Vec::new();
+    for (entry, &origin) in contents.entries.iter().zip(&chosen.origins) {
+        if entry.details.ticked != Some(true) && watched::is_nowhere(ground, entry, origin)? {
+            let path = disk::collapse(&format!("{}{}", ground.session.repository.prefix(), entry.path));
+            nowhere.extend(path.map(|path| (entry, path)));
+        }
+    }
+    if watch.files.is_empty() && nowhere.is_empty() {
+        return Ok(Some(findings));
+    }
+    let paths = watch.files.iter().map(|watched| &watched.file.path).chain(nowhere.iter().map(|(_, path)| path));
+    let history =
+        History::read(ground.session, contents, chosen.oldest.commit, &paths.map(String::as_str).collect::<Vec<_>>())?;
+    let case = Case { ground, contents, state, script: Script::new(contents, &watch.naming), history };
+    // A folder may hold thousands of changes. One for each kind speaks for those that the plan does not name.
+    let mut summed_up = FxHashSet::default();
+    for watched in &watch.files {
+        let cover = watched.only_cover();
+        if summed_up.contains(&(cover, FindingKind::Elsewhere)) || summed_up.contains(&(cover, FindingKind::FileGone)) {
+            continue;
+        }
+        for (sign, evidence) in case.judge(watched)? {
+            if cover.is_none() || summed_up.insert((cover, sign.kind)) {
+                findings.push(finding(&watched.file.path, sign, evidence));
             }
         }
     }
-    if ground.settings.floor.is_none() {
-        for (entry, &origin) in
-            contents.entries.iter().zip(&chosen.origins).filter(|(entry, _)| entry.details.ticked != Some(true))
-        {
-            findings.extend(watched::missing(ground, entry, origin)?.map(|sign| finding(&entry.path, sign, None)));
+    for (entry, path) in nowhere {
+        match case.vanished(entry, &path) {
+            Some((sign, evidence)) => findings.push(finding(&path, sign, evidence)),
+            None => findings.extend(watched::missing(ground, entry)?.map(|sign| finding(&entry.path, sign, None))),
         }
     }
     let listed: FxHashSet<&str> = overlaps.iter().map(|overlap| overlap.path.as_str()).collect();

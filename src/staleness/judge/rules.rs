@@ -1,71 +1,19 @@
-//! The rules on a file that is there at both ends. Each says in one sentence what it looks for.
+//! The rules on names and quotations. Each says in one sentence what it looks for.
 
+use super::comparison::{Comparison, Side};
 use super::finding::FindingKind::{AlreadyDone, NameGone, QuoteGone};
 use super::script::{Line, Tie};
 use super::sign::{Probe, Sign};
 use crate::git::Spot;
 use crate::plan::{Intent, is_compound};
 use crate::syntax::outline::{self, Kind, Symbol};
-use crate::syntax::{Source, find_word, squeeze};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// A shorter quotation, without its spaces, turns up by chance.
 const MIN_QUOTE_BYTES: usize = 12;
 const MIN_LOOSE_QUOTE_BYTES: usize = 30;
 const MIN_NEW_LINE_BYTES: usize = 16;
 const MAX_SHOWN_CHARS: usize = 70;
-
-pub struct Comparison<'a> {
-    pub path: &'a str,
-    pub is_listed: bool,
-    pub old: &'a Source,
-    pub new: &'a Source,
-    pub lines: Vec<(&'a Line<'a>, Tie)>,
-    pub removed: Side<'a>,
-}
-
-/// The lines that only one version has.
-pub struct Side<'a> {
-    lines: Vec<(u32, &'a str)>,
-    /// The first line that has each word, whole and in its hyphenated parts.
-    words: FxHashMap<&'a str, u32>,
-    squeezed: String,
-    /// Where each line ends in `squeezed`.
-    ends: Vec<usize>,
-}
-
-impl<'a> Side<'a> {
-    pub fn new(source: &'a Source, other: &Source) -> Self {
-        let mut side = Self {
-            lines: source.lines_not_in(other),
-            words: FxHashMap::default(),
-            squeezed: String::new(),
-            ends: Vec::new(),
-        };
-        for &(number, text) in &side.lines {
-            side.squeezed += &squeeze(text);
-            side.ends.push(side.squeezed.len());
-            for word in
-                text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-').filter(|word| word.len() > 2)
-            {
-                for part in word.split('-').chain([word.trim_matches('-')]) {
-                    side.words.entry(part).or_insert(number);
-                }
-            }
-        }
-        side
-    }
-
-    fn line_with(&self, quote: &str) -> Option<u32> {
-        let at = memchr::memmem::find(self.squeezed.as_bytes(), quote.as_bytes())?;
-        Some(self.lines[self.ends.partition_point(|&end| end <= at)].0)
-    }
-
-    pub fn count_in(&self, lines: std::ops::RangeInclusive<u32>) -> usize {
-        let after = |last: u32| self.lines.partition_point(|&(number, _)| number <= last);
-        after(*lines.end()) - after(lines.start().saturating_sub(1))
-    }
-}
 
 impl Comparison<'_> {
     /// The plan names something that the file defined, or a distinctive name that it used, and that is gone.
@@ -79,17 +27,15 @@ impl Comparison<'_> {
                 if !is_meant || seen.contains(name.text) {
                     continue;
                 }
-                let is_unused = !self.new.uses(name.text);
-                let defined = if self.new.definitions(name.text).next().is_some() {
-                    None
-                } else {
-                    self.old.definitions(name.text).next()
-                };
-                let (probe, at) = match defined {
+                let (is_unused, full) = (!self.new.uses(name.text), self.old.full_name(name.owner, name.text));
+                let is_kept = || self.new.definitions(&full).next().is_some();
+                let is_edited_here = self.is_listed && tie == Tie::Direct;
+                let (probe, at) = match self.old.definitions(&full).next() {
+                    Some(_) if is_kept() => continue,
                     Some(symbol)
-                        if is_unused || (self.is_listed && tie == Tie::Direct && symbol.kind == Kind::Function) =>
+                        if is_unused || full != name.text || (is_edited_here && symbol.kind == Kind::Function) =>
                     {
-                        (Probe::Defines(name.text.to_owned()), *symbol.lines.start())
+                        (Probe::Defines(full.clone()), *symbol.lines.start())
                     }
                     None if is_unused && is_distinctive && name.is_code && tie >= Tie::Section => {
                         (Probe::Uses(name.text.to_owned()), at)
@@ -97,18 +43,38 @@ impl Comparison<'_> {
                     _ => continue,
                 };
                 seen.insert(name.text);
-                let sign = match name.intent {
-                    Some(Intent::Remove) => Sign::new(
-                        AlreadyDone,
-                        line.said,
-                        format!("{} has already been removed from {}", name.text, self.path),
-                    ),
-                    _ => Sign::new(NameGone, line.said, format!("{} is no longer in {}", name.text, self.path)),
+                let (kind, message) = match (name.intent, self.planned_name(line, name.text)) {
+                    (_, Some(new)) => (AlreadyDone, format!("{full} has already become {new} in {}", self.path)),
+                    (Some(Intent::Remove), _) => {
+                        (AlreadyDone, format!("{full} has already been removed from {}", self.path))
+                    }
+                    _ => (NameGone, format!("{full} is no longer in {}", self.path)),
                 };
-                signs.push(sign.of(name.text).shown_by(probe, Spot::Old(at)));
+                signs.push(Sign::new(kind, line.said, message).of(name.text).shown_by(probe, Spot::Old(at)));
             }
         }
         signs
+    }
+
+    /// The `b` of "rename `a` to `b`", if the file has come to use it.
+    fn planned_name<'l>(&self, line: &'l Line, old: &str) -> Option<&'l str> {
+        let mut names = line.statement.names.iter().skip_while(|name| name.text != old);
+        let (is_edited, new) = (names.next()?.intent == Some(Intent::Edit), names.next()?.text);
+        let is_renaming = ["rename", "replace"].iter().any(|verb| line.statement.text.to_lowercase().contains(verb));
+        (is_edited && is_renaming && self.new.uses(new) && !self.old.uses(new)).then_some(new)
+    }
+
+    /// Whether a line is one that its diff removes, and the file has all that the diff adds.
+    fn is_applied(&self, line: &Line) -> bool {
+        let is_beside =
+            |other: &&Line| (other.said.document, other.statement.fence) == (line.said.document, line.statement.fence);
+        let mut added = self
+            .lines
+            .iter()
+            .map(|(other, _)| *other)
+            .filter(is_beside)
+            .filter(|other| other.statement.intent == Some(Intent::Add));
+        line.statement.intent == Some(Intent::Remove) && added.all(|other| self.new.has_quote(&other.quotes[0]))
     }
 
     /// The plan spells out three words in a row of a function or type that is gone: "the search index builder".
@@ -127,27 +93,6 @@ impl Comparison<'_> {
             Some(sign.of(&symbol.name).shown_by(Probe::Defines(symbol.name.clone()), Spot::Old(*symbol.lines.start())))
         };
         self.old.outline().iter().filter(is_gone).filter_map(sign).collect()
-    }
-
-    /// The plan names a heading that the file had, and that is gone.
-    pub fn headings_gone(&self) -> Vec<Sign> {
-        let kept: FxHashSet<String> =
-            self.new.outline().iter().map(|symbol| title_of(&symbol.name).to_lowercase()).collect();
-        let headings =
-            self.old.outline().iter().filter(|symbol| {
-                symbol.kind == Kind::Heading && !kept.contains(&title_of(&symbol.name).to_lowercase())
-            });
-        let sign = |symbol: &Symbol| {
-            let title = title_of(&symbol.name);
-            let (line, _) = self.lines.iter().find(|(line, tie)| *tie >= Tie::Section && names_heading(line, title))?;
-            let sign = Sign::new(
-                NameGone,
-                line.said,
-                format!("The heading \"{}\" is no longer in {}", symbol.name, self.path),
-            );
-            Some(sign.of(&symbol.name).shown_by(Probe::Defines(symbol.name.clone()), Spot::Old(*symbol.lines.start())))
-        };
-        headings.filter_map(sign).collect()
     }
 
     /// The plan quotes code or text that the file had, and that is gone. One sign for each fence.
@@ -171,6 +116,9 @@ impl Comparison<'_> {
                         line.said,
                         format!("{} no longer has \"{}\"", self.path, shortened(written.trim_matches('"'))),
                     );
+                    let applied =
+                        || Sign::new(AlreadyDone, line.said, format!("{} already has this change", self.path));
+                    let sign = if self.is_applied(line) { applied() } else { sign };
                     signs.push(sign.shown_by(Probe::Quotes(quote.clone()), Spot::Old(at)));
                 }
             }
@@ -244,32 +192,6 @@ fn words_of(name: &str) -> Vec<String> {
         spaced.push(c.to_ascii_lowercase());
     }
     spaced.split(['_', '-']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
-}
-
-/// Without its number, which changes when a section is added above.
-pub fn title_of(heading: &str) -> &str {
-    let is_number = |word: &str| word.matches('.').count() <= 1 && word.chars().all(|c| !c.is_alphabetic());
-    heading.split_once(' ').filter(|(first, _)| is_number(first)).map_or(heading, |(_, rest)| rest)
-}
-
-pub fn may_name_heading(line: &Line) -> bool {
-    line.statement.fence.is_none() && (!line.statement.quotes.is_empty() || line.statement.text.contains("section"))
-}
-
-/// In quotes or backticks, or beside the word "section".
-pub fn names_heading(line: &Line, title: &str) -> bool {
-    let text = line.statement.text;
-    let is_quoted = line
-        .statement
-        .quotes
-        .iter()
-        .any(|quote| title_of(quote.trim_start_matches(['#', ' '])).eq_ignore_ascii_case(title));
-    let is_called = || {
-        title.len() > 3
-            && find_word(text, title)
-                .is_some_and(|at| text[at + title.len()..].trim_start_matches(['*', ' ']).starts_with("section"))
-    };
-    line.statement.fence.is_none() && (is_quoted || is_called())
 }
 
 /// More than a name or a path, and no import, which every other file has too.

@@ -53,7 +53,9 @@ impl Probe {
         let holds = |source: Option<&Source>| {
             source.is_some_and(|source| match self {
                 Self::Exists | Self::Body(_) => true,
-                Self::Defines(name) => source.text.contains(name.as_str()) && source.definitions(name).next().is_some(),
+                Self::Defines(name) => {
+                    name.split('.').all(|part| source.text.contains(part)) && source.definitions(name).next().is_some()
+                }
                 Self::Uses(name) => source.uses(name),
                 Self::Quotes(quote) => source.has_quote(quote),
                 Self::Holds(tokens) => places_of(tokens, source).next().is_some(),

@@ -1,7 +1,8 @@
 //! The rules on what a plan edits in a file: a function, a section, or cited lines.
 
+use super::comparison::Comparison;
 use super::finding::FindingKind::{LinesMoved, TargetChanged};
-use super::rules::{Comparison, may_name_heading, names_heading, title_of};
+use super::headings::{may_name_heading, names_heading, title_of};
 use super::script::Tie;
 use super::sign::{Probe, Said, Sign, body, is_same, places_of};
 use crate::git::Spot;
@@ -19,7 +20,7 @@ const SUBSTANTIAL_PART: usize = 5;
 impl Comparison<'_> {
     /// The plan edits a function, constant or section, and that has changed in substance.
     pub fn targets_changed(&self, entry: Option<&Entry>) -> Vec<Sign> {
-        let mut targets: Vec<(&str, Said)> = Vec::new();
+        let mut targets: Vec<(Option<&str>, &str, Said)> = Vec::new();
         for &(line, tie) in self.lines.iter().filter(|(line, tie)| *tie >= Tie::Loose && line.statement.fence.is_none())
         {
             let is_entry =
@@ -33,7 +34,7 @@ impl Comparison<'_> {
                         .names
                         .iter()
                         .filter(|name| is_edited(name.intent))
-                        .map(|name| (name.text, line.said)),
+                        .map(|name| (name.owner, name.text, line.said)),
                 );
             }
             if tie == Tie::Direct && self.path.ends_with(".md") && may_name_heading(line) {
@@ -47,14 +48,15 @@ impl Comparison<'_> {
                         .iter()
                         .filter(is_named)
                         .filter(is_edited)
-                        .map(|symbol| (symbol.name.as_str(), line.said)),
+                        .map(|symbol| (None, symbol.name.as_str(), line.said)),
                 );
             }
         }
         // A fence that gives a function anew would undo what others did to it.
         for (line, _) in self.lines.iter().filter(|(line, tie)| *tie == Tie::Direct && !line.statement.is_background) {
             let defined = line.statement.fence.and_then(|_| outline::defined_by(line.statement.text));
-            targets.extend(defined.filter(|&(_, kind)| kind == Kind::Function).map(|(name, _)| (name, line.said)));
+            targets
+                .extend(defined.filter(|&(_, kind)| kind == Kind::Function).map(|(name, _)| (None, name, line.said)));
         }
         // `a.js:total` and `a.rs::{open,close}`.
         let is_attached = |entry: &Entry, name: &str| {
@@ -66,20 +68,21 @@ impl Comparison<'_> {
         };
         if let Some(entry) = entry {
             let attached = entry.details.symbols.iter().filter(|name| is_attached(entry, name));
-            targets.extend(attached.map(|name| (name.as_str(), Said { document: entry.document, line: entry.line })));
+            targets.extend(
+                attached.map(|name| (None, name.as_str(), Said { document: entry.document, line: entry.line })),
+            );
         }
         let mut seen = FxHashSet::default();
         targets
             .into_iter()
-            .filter(|&(name, _)| seen.insert(name))
-            .filter_map(|(name, said)| self.target_changed(name, said))
+            .filter(|&(owner, name, _)| self.old.uses(name) && seen.insert((owner, name)))
+            .filter_map(|(owner, name, said)| {
+                Some(self.target_changed(&self.old.full_name(owner, name), said)?.of(name))
+            })
             .collect()
     }
 
     fn target_changed(&self, name: &str, said: Said) -> Option<Sign> {
-        if !self.old.uses(name) {
-            return None;
-        }
         let symbol = self.old.definitions(name).next()?;
         let (old, new) = (body(self.old, name), body(self.new, name));
         // A class or a table of settings that only grew still takes the plan's addition.
@@ -90,7 +93,7 @@ impl Comparison<'_> {
         let what = if symbol.kind == Kind::Heading { format!("The section \"{name}\"") } else { name.to_owned() };
         let sign =
             Sign::new(TargetChanged, said, format!("{what}, which the plan edits, has changed in {}", self.path));
-        Some(sign.of(name).shown_by(Probe::Body(name.to_owned()), Spot::Old(*symbol.lines.start())))
+        Some(sign.shown_by(Probe::Body(name.to_owned()), Spot::Old(*symbol.lines.start())))
     }
 
     /// The lines that the plan cites have changed in substance, or are intact elsewhere. They were counted in `cited`.

@@ -139,20 +139,25 @@ pub fn is_wide(entry: &Entry) -> bool {
     entry.path.ends_with('/') || entry.path.contains(['*', '{', '<'])
 }
 
-/// The plan edits a file that neither the baseline nor today's tree has.
-pub fn missing(ground: &Ground, entry: &Entry, origin: Origin) -> Result<Option<Sign>> {
+/// Whether the entry is a file that neither the baseline nor today's tree has.
+pub fn is_nowhere(ground: &Ground, entry: &Entry, origin: Origin) -> Result<bool> {
     let (files, repository) = (ground.files()?, &ground.session.repository);
     let exists = |path: &str| ground.existed(path, origin.commit) || ground.exists(path);
     let lookup = Lookup { files, exists: &exists, prefix: repository.prefix(), folder: None };
     let written = if entry.absolute { format!("/{}", entry.path) } else { entry.path.clone() };
-    let is_somewhere = || {
-        !lookup.fits(&written).is_empty()
-            || !files.index.places_ending(&entry.path, exists).is_empty()
-            || repository.root().join(repository.prefix()).join(&entry.path).exists()
-    };
-    if entry.details.action != Some(Action::Modify) || is_wide(entry) || !ground.counts(&entry.path) || is_somewhere() {
+    Ok(!is_wide(entry)
+        && ground.counts(&entry.path)
+        && lookup.fits(&written).is_empty()
+        && files.index.places_ending(&entry.path, exists).is_empty()
+        && !repository.root().join(repository.prefix()).join(&entry.path).exists())
+}
+
+/// The plan edits such a file.
+pub fn missing(ground: &Ground, entry: &Entry) -> Result<Option<Sign>> {
+    if entry.details.action != Some(Action::Modify) || ground.settings.floor.is_some() {
         return Ok(None);
     }
+    let files = ground.files()?;
     let (name, index) = (paths::name(&entry.path), &files.index);
     let siblings =
         index.candidates(paths::folder(&entry.path).split('/').filter(|name| !name.is_empty())).unwrap_or_default();

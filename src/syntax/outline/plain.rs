@@ -73,6 +73,15 @@ pub fn by_indentation(path: &str, code: &str) -> Vec<Symbol> {
             open.push((depth, symbols.len()));
             symbols.push(Symbol { name: name.to_owned(), kind, lines: number..=number });
         }
+        if is_data && text.len() <= MAX_LINE_BYTES {
+            let inline =
+                text.split(['{', ',']).skip(1).filter_map(key_of).filter(|&name| Some((name, Kind::Key)) != found);
+            symbols.extend(inline.map(|name| Symbol {
+                name: name.to_owned(),
+                kind: Kind::Key,
+                lines: number..=number,
+            }));
+        }
         last = number;
     }
     for (_, symbol) in open {
