@@ -483,6 +483,12 @@ describe('changes that do not matter', () => {
   });
 });
 
+test('a key in front matter or a variable in a fence is no reference to its namesake', () => {
+  const text = `---\nwork_mode: direct\n---\n${table(['src/cart.js', 'Modify'])}\n\`\`\`py\nwork_mode = 1\n\`\`\`\n`;
+  const result = after(text, { 'work_mode.py': null }, { ...FILES, 'work_mode.py': 'x = 1\n' });
+  expect(result.findings).toEqual([]);
+});
+
 describe('layout and substance', () => {
   const judged = (file, before, now) => verdict(after(table([file, 'Modify']), { [file]: now }, { [file]: before }));
 

@@ -1,6 +1,7 @@
 //! The words of a document that may name a file, in any language and wherever they stand.
 
 use super::foreign::is_unspaced;
+use crate::syntax::front_matter;
 
 /// Longer words are data.
 const MAX_WORD_BYTES: usize = 512;
@@ -24,7 +25,11 @@ pub struct Word<'a> {
 /// `text` has line feeds only.
 pub fn words(text: &str) -> Vec<Word<'_>> {
     let (mut words, mut is_fenced) = (Vec::new(), false);
+    let front_lines = front_matter::locate(text).map_or(0, |yaml| text[..yaml.end].lines().count() as u32);
     for (content, line) in text.split('\n').zip(1..) {
+        // A key such as `implementation_mode` names no module.
+        let content =
+            if line <= front_lines { content.split_once(": ").map_or(content, |(_, value)| value) } else { content };
         is_fenced ^= content.trim_start().starts_with("```");
         for (part, index) in content.split('`').zip(0..) {
             let markup = match (is_fenced, index % 2) {

@@ -1,6 +1,7 @@
 //! The two ends of a file, and the plan's lines, as every rule needs them.
 
 use super::script::{Line, Tie};
+use crate::syntax::outline::{self, Kind};
 use crate::syntax::{Source, squeeze};
 use rustc_hash::FxHashMap;
 
@@ -18,6 +19,8 @@ pub struct Side<'a> {
     lines: Vec<(u32, &'a str)>,
     /// The first line that has each word, whole and in its hyphenated parts.
     pub words: FxHashMap<&'a str, u32>,
+    /// What reads like the definition of a function or a type, with its line.
+    pub definitions: Vec<(&'a str, u32)>,
     squeezed: String,
     /// Where each line ends in `squeezed`.
     ends: Vec<usize>,
@@ -28,10 +31,14 @@ impl<'a> Side<'a> {
         let mut side = Self {
             lines: source.lines_not_in(other),
             words: FxHashMap::default(),
+            definitions: Vec::new(),
             squeezed: String::new(),
             ends: Vec::new(),
         };
         for &(number, text) in &side.lines {
+            let defined = outline::defined_by(text)
+                .filter(|&(_, kind)| kind != Kind::Value || text.contains("=>") || text.contains("function"));
+            side.definitions.extend(defined.map(|(name, _)| (name, number)));
             side.squeezed += &squeeze(text);
             side.ends.push(side.squeezed.len());
             for word in
@@ -43,6 +50,10 @@ impl<'a> Side<'a> {
             }
         }
         side
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.definitions.iter().any(|&(defined, _)| defined == name)
     }
 
     pub fn line_with(&self, quote: &str) -> Option<u32> {

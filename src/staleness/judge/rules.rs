@@ -6,7 +6,7 @@ use super::script::{Line, Tie};
 use super::sign::{Probe, Sign};
 use crate::git::Spot;
 use crate::plan::{Intent, is_compound};
-use crate::syntax::outline::{self, Kind, Symbol};
+use crate::syntax::outline::{self, Kind};
 use rustc_hash::FxHashSet;
 
 /// A shorter quotation, without its spaces, turns up by chance.
@@ -21,15 +21,23 @@ impl Comparison<'_> {
         let (mut signs, mut seen) = (Vec::new(), FxHashSet::default());
         for &(line, tie) in &self.lines {
             for name in &line.statement.names {
-                let Some(&at) = self.removed.words.get(name.text) else { continue };
+                // A member's line may still stand in the file, under another owner.
+                let is_member = name
+                    .owner
+                    .is_some_and(|owner| tie == Tie::Direct && self.old.uses(owner) && self.old.uses(name.text));
+                let Some(at) = self.removed.words.get(name.text).copied().or(is_member.then_some(1)) else { continue };
                 let (is_distinctive, is_fenced) = (is_compound(name.text), line.statement.fence.is_some());
                 let is_meant = is_distinctive || (tie >= Tie::Loose && !is_fenced);
                 if !is_meant || seen.contains(name.text) {
                     continue;
                 }
-                let (is_unused, full) = (!self.new.uses(name.text), self.old.full_name(name.owner, name.text));
+                let (is_unused, is_edited_here) = (!self.new.uses(name.text), self.is_listed && tie == Tie::Direct);
+                // Most names are plainly still there, which spares parsing the file.
+                if !is_unused && !is_member && (!is_edited_here || !self.removed.defines(name.text)) {
+                    continue;
+                }
+                let full = self.old.full_name(name.owner, name.text);
                 let is_kept = || self.new.definitions(&full).next().is_some();
-                let is_edited_here = self.is_listed && tie == Tie::Direct;
                 let (probe, at) = match self.old.definitions(&full).next() {
                     Some(_) if is_kept() => continue,
                     Some(symbol)
@@ -37,7 +45,12 @@ impl Comparison<'_> {
                     {
                         (Probe::Defines(full.clone()), *symbol.lines.start())
                     }
-                    None if is_unused && is_distinctive && name.is_code && tie >= Tie::Section => {
+                    None if is_unused
+                        && self.old.uses(name.text)
+                        && is_distinctive
+                        && name.is_code
+                        && tie >= Tie::Section =>
+                    {
                         (Probe::Uses(name.text.to_owned()), at)
                     }
                     _ => continue,
@@ -79,20 +92,16 @@ impl Comparison<'_> {
 
     /// The plan spells out three words in a row of a function or type that is gone: "the search index builder".
     pub fn phrases_gone(&self) -> Vec<Sign> {
-        let is_gone = |symbol: &&Symbol| {
-            matches!(symbol.kind, Kind::Function | Kind::Type)
-                && self.removed.words.contains_key(symbol.name.as_str())
-                && !self.new.uses(&symbol.name)
-        };
         let prose = self.lines.iter().filter(|(line, tie)| *tie == Tie::Direct && line.statement.fence.is_none());
         let prose: Vec<(&Line, String)> = prose.map(|(line, _)| (*line, line.statement.text.to_lowercase())).collect();
-        let sign = |symbol: &Symbol| {
-            let phrases: Vec<String> = words_of(&symbol.name).windows(3).map(|words| words.join(" ")).collect();
+        let sign = |&(name, at): &(&str, u32)| {
+            let phrases: Vec<String> = words_of(name).windows(3).map(|words| words.join(" ")).collect();
             let (line, _) = prose.iter().find(|(_, text)| phrases.iter().any(|phrase| text.contains(phrase)))?;
-            let sign = Sign::new(NameGone, line.said, format!("{} is no longer in {}", symbol.name, self.path));
-            Some(sign.of(&symbol.name).shown_by(Probe::Defines(symbol.name.clone()), Spot::Old(*symbol.lines.start())))
+            let sign = Sign::new(NameGone, line.said, format!("{name} is no longer in {}", self.path)).of(name);
+            let is_gone = !self.new.uses(name) && self.old.definitions(name).next().is_some();
+            is_gone.then(|| sign.shown_by(Probe::Defines(name.to_owned()), Spot::Old(at)))
         };
-        self.old.outline().iter().filter(is_gone).filter_map(sign).collect()
+        self.removed.definitions.iter().filter_map(sign).collect()
     }
 
     /// The plan quotes code or text that the file had, and that is gone. One sign for each fence.

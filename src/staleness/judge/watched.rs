@@ -7,7 +7,7 @@ use crate::changes::{Changed, Version, renames};
 use crate::error::Result;
 use crate::listing::Lookup;
 use crate::paths;
-use crate::plan::{Action, Entry, Word};
+use crate::plan::{Action, Entry, Markup, Word, is_compound};
 use crate::staleness::baseline::Chosen;
 use crate::staleness::dating::Origin;
 use crate::staleness::ground::Ground;
@@ -64,10 +64,11 @@ pub fn find<'w, 's: 'w>(
     };
     let now = Lookup { exists: &|path| ground.exists(path), ..then };
     let own: Vec<String> = contents.item.own_files().filter_map(|file| session.path_of(file)).collect();
-    // A plain word such as `tasks` is too weak a tie to warn about its namesake.
+    // A word such as `tasks`, or a variable in a fence, is too weak a tie to warn about its namesake.
     let file_of = |word: Word| {
-        let is_plain = word.text.chars().all(char::is_lowercase);
-        if is_plain { None } else { then.file(word).or_else(|| now.file(word)) }
+        let is_module = word.markup == Markup::Backticks && is_compound(word.text);
+        let is_strong = word.text.contains(['.', '/']) || word.text.starts_with(char::is_uppercase) || is_module;
+        if is_strong { then.file(word).or_else(|| now.file(word)) } else { None }
     };
     let mut mentions = BTreeMap::<&str, Vec<Said>>::new();
     for mention in contents.mentions(file_of) {
@@ -100,7 +101,10 @@ pub fn find<'w, 's: 'w>(
     for (path, naming) in
         mentions.into_iter().filter(|(path, _)| !listed.contains(path) && !backlog::is_paperwork(path))
     {
-        let Some(file) = ground.timeline.change(baseline, path).filter(|file| !ground.is_known(file, chosen.oldest))
+        let Some(file) = ground
+            .timeline
+            .change(baseline, path)
+            .filter(|file| !file.is_submodule && !ground.is_known(file, chosen.oldest))
         else {
             continue;
         };

@@ -92,6 +92,7 @@ pub fn syntax_tree(language: tree_sitter::Language, text: &str) -> Option<Vec<Sy
             "const_item" | "static_item" | "const_spec" | "var_spec" => (Kind::Value, "name"),
             "field_declaration" | "enum_variant" => (Kind::Key, "name"),
             "assignment" => (Kind::Value, "left"),
+            "expression_statement" => return node.start_byte() >= function_end,
             _ => return true,
         };
         let name = node.child_by_field_name(field).and_then(|name| text.get(name.byte_range()));
