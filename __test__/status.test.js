@@ -260,3 +260,11 @@ describe('text from the repository', () => {
     expect(run(repo, 'plans/a.md').stdout).not.toContain('\u001b');
   });
 });
+
+test('a named plan in another repository is judged against that one', () => {
+  const [here, there] = [Repo.create(), Repo.create()];
+  here.commit({ 'a.js': '1' });
+  there.commit({ 'a.js': '1', 'plan.md': '## Files to Modify\n\n- `a.js`\n' });
+  there.commit({ 'a.js': null });
+  expect(here.cli(['status', there.path('plan.md')]).stdout).toContain('a.js was deleted');
+});

@@ -105,7 +105,9 @@ pub(super) fn check_all(
     let root = session.as_ref().map(|session| session.repository.root()).ok();
     let is_nested = |path: &Path| {
         let mut folders = path.ancestors().take_while(|&above| Some(above) != root);
-        root.is_none_or(|root| path.starts_with(root)) && folders.any(|above| above.join(".git").exists())
+        // As in `checkItem`, a plan in an unrelated repository is about `cwd` only if that was given.
+        (settings.cwd.is_none() || root.is_none_or(|root| path.starts_with(root)))
+            && folders.any(|above| above.join(".git").exists())
     };
     let nested: Vec<bool> = plans.iter().map(|(path, _)| is_nested(path)).collect();
     let together: Vec<&Read> =
