@@ -1,52 +1,31 @@
 'use strict';
-const { checkItem, scanItems } = require('..');
-const { Repo, analysis } = require('./support');
-
-const lines = (...rows) => `${rows.join('\n')}\n`;
-const plan = (...rows) => lines('# Plan', '', ...rows);
-const fence = (language, ...rows) => ['```' + language, ...rows, '```'].join('\n');
-const table = (...rows) =>
-  plan('## Files to Modify', '', '| File | Change |', '|---|---|', ...rows.map(([f, c]) => `| \`${f}\` | ${c} |`));
-const kinds = (result) => [...new Set(result.findings.map((finding) => finding.kind))];
-const verdict = (result) => [result.severity, ...kinds(result)];
-const serious = (result) => result.findings.filter((finding) => finding.matters).map((finding) => finding.message);
-
-const CART = lines(
-  "import { round } from './money.js';",
-  '',
-  'export const MAX_ITEMS = 50;',
-  '',
-  'export function computeTotal(items) {',
-  '  const subtotal = items.reduce((sum, item) => sum + item.price, 0);',
-  '  return round(subtotal * 1.2);',
-  '}',
-  '',
-  'export function formatLabel(item) {',
-  "  return item.name + ' each';",
-  '}',
-);
-const FILES = { 'src/cart.js': CART, 'src/money.js': 'export const round = (amount) => Math.round(amount);\n' };
-const cart = (from, to) => ({ 'src/cart.js': CART.replace(from, to) });
-const RETAXED = cart('1.2', '1.25');
-const RELABELLED = cart(' each', ' apiece');
-const RENAMED = cart('computeTotal', 'sumBasket');
-const EDIT = plan('- [ ] Update `computeTotal` in `src/cart.js` to apply discounts');
-
-function project(text, files = FILES, { recorded = false } = {}) {
-  const repo = Repo.create();
-  const base = repo.commit(files, 'Start');
-  const document = recorded ? 'item/impact-analysis.md' : 'docs/plans/discounts.md';
-  const meta = recorded ? { 'item/meta.json': JSON.stringify({ codebase_hash: base }) } : {};
-  repo.commit({ [document]: text, ...meta }, 'Write it down');
-  const check = (options) => checkItem(recorded ? 'item' : document, { cwd: repo.root, judge: 'content', ...options });
-  return { repo, document, check };
-}
-
-function after(text, change, files) {
-  const { repo, check } = project(text, files);
-  repo.commit(change, 'Other work');
-  return check();
-}
+const { scanItems } = require('..');
+const { analysis } = require('./support');
+const {
+  plan,
+  fence,
+  table,
+  verdict,
+  serious,
+  CART,
+  FILES,
+  cart,
+  RETAXED,
+  RELABELLED,
+  RENAMED,
+  EDIT,
+  project,
+  after,
+  TOTAL,
+  DISCOUNT,
+  DISCOUNTED,
+  QUOTE,
+  DIFF,
+  CITED,
+  REFERENCE,
+  MOVED,
+  PADDED,
+} = require('./support/judge');
 
 describe('the two judges', () => {
   test('count stays the default, and has no findings', () => {
@@ -228,37 +207,6 @@ describe('a part of a file that the plan edits', () => {
     ]);
   });
 });
-
-const TOTAL = CART.slice(CART.indexOf('export function computeTotal'), CART.indexOf('export function formatLabel'));
-const DISCOUNT = [
-  'export function applyDiscount(total, coupon) {',
-  '  const reduction = total * coupon.percent / 100;',
-  '  return Math.max(0, total - reduction);',
-  '}',
-];
-const DISCOUNTED = { 'src/cart.js': `${CART}\n${lines(...DISCOUNT)}` };
-const QUOTE = plan(
-  '- [ ] In `src/cart.js`, replace:',
-  '',
-  fence('js', '  return round(subtotal * 1.2);'),
-  '',
-  'with:',
-  '',
-  fence('js', '  return round(subtotal * taxRate);'),
-);
-const DIFF = plan(
-  '- [ ] Update `src/cart.js`:',
-  '',
-  fence('diff', '-  return round(subtotal * 1.2);', '+  return round(subtotal * taxRate);'),
-);
-const CITED = plan('- [ ] Modify `src/cart.js:6-7` to apply discounts');
-const REFERENCE = plan(
-  '- [ ] Create `src/coupon.js`',
-  '',
-  'It relies on `round` from `src/money.js`, and follows the pattern of `formatLabel` in `src/cart.js`.',
-);
-const MOVED = { 'src/cart.js': null, 'lib/basket.js': CART };
-const PADDED = cart('export const MAX', 'export const A = 1;\nexport const B = 2;\nexport const MAX');
 
 describe('findings that matter', () => {
   test.each([
@@ -487,237 +435,4 @@ test('a key in front matter or a variable in a fence is no reference to its name
   const text = `---\nwork_mode: direct\n---\n${table(['src/cart.js', 'Modify'])}\n\`\`\`py\nwork_mode = 1\n\`\`\`\n`;
   const result = after(text, { 'work_mode.py': null }, { ...FILES, 'work_mode.py': 'x = 1\n' });
   expect(result.findings).toEqual([]);
-});
-
-describe('layout and substance', () => {
-  const judged = (file, before, now) => verdict(after(table([file, 'Modify']), { [file]: now }, { [file]: before }));
-
-  test.each([
-    ['trailing spaces', 'a.js', CART, CART.replaceAll('\n', '  \n')],
-    ['tabs', 'a.js', CART, CART.replaceAll('  ', '\t')],
-    ['quotes and semicolons', 'a.js', CART, CART.replaceAll("'", '"').replaceAll(';', '')],
-    ['arrow parentheses', 'a.ts', 'const f = x => x;\n', 'const f = (x) => x;\n'],
-    ['comments', 'a.js', CART, `/** The cart. */\n${CART.replace('50;', '50; // At most.')}`],
-    ['a byte order mark', 'a.js', CART, `\uFEFF${CART}`],
-    ['indent width', 'a.py', 'def f(a):\n  if a:\n    return 1\n', 'def f(a):\n    if a:\n        return 1\n'],
-    ['wrapped arguments', 'a.py', "x = f(1, 'a')\n", 'x = f(\n    1,\n    "a",\n)  # Why.\n'],
-    ['rustfmt', 'a.rs', 'fn f(a:u8)->u8{a+1}\n', '/// Next.\nfn f(a: u8) -> u8 {\n    a + 1\n}\n'],
-    [
-      'gofmt',
-      'a.go',
-      'package a\nfunc F() int { return 1 }\n',
-      'package a\n\n// F is one.\nfunc F() int {\n\treturn 1\n}\n',
-    ],
-    [
-      'braces',
-      'A.java',
-      'class A {\n  int f() { return 1; }\n}\n',
-      'class A\n{\n    // One.\n    int f()\n    {\n        return 1;\n    }\n}\n',
-    ],
-    ['comments', 'a.rb', 'def f\n  1\nend\n', '# One.\ndef f\n    1\nend\n'],
-    ['pretty printing', 'a.json', '{"a":[1,2]}', '{\n  "a": [1, 2]\n}\n'],
-    ['indent width', 'a.yaml', 'a:\n  b: 1\n', '# Why.\na:\n    b: 1\n'],
-    ['spacing', 'a.toml', '[a]\nb=1\n', '[a]\n# Why.\nb = 1\n'],
-    ['wrapping and bullets', 'a.md', '# A\n\nOne two\nthree.\n\n* x\n', '# A\n\nOne two three.\n\n- x\n'],
-    ['table padding', 'a.md', '|a|b|\n|-|-|\n|1|2|\n', '| a   | b   |\n| --- | --- |\n| 1   | 2   |\n'],
-    ['a version', 'package.json', '{\n  "version": "1.0.0"\n}\n', '{\n  "version": "1.1.0"\n}\n'],
-    ['a version', 'Cargo.toml', '[package]\nversion = "1.0.0"\n', '[package]\nversion = "1.1.0"\n'],
-    ['a lock file', 'package-lock.json', '{"a":1}\n', '{"b":2}\n'],
-  ])('cosmetic: %s in %s', (_, file, before, now) => {
-    expect(judged(file, before, now)).toEqual(['none', 'cosmetic']);
-  });
-
-  test.each([
-    ['a statement that leaves its block', 'a.py', 'if a:\n    f()\n    g()\n', 'if a:\n    f()\ng()\n'],
-    ['a key that leaves its parent', 'a.yaml', 'a:\n  b: 1\n  c: 2\n', 'a:\n  b: 1\nc: 2\n'],
-    ['a recipe that loses its tab', 'Makefile', 'all:\n\tcc a.c\n', 'all:\ncc a.c\n'],
-    ['a nested list item', 'a.md', '- a\n- b\n', '- a\n  - b\n'],
-    ['a comma that makes a tuple', 'a.py', 'x = (1)\n', 'x = (1,)\n'],
-    ['floor division', 'a.py', 'x = a // 2\n', 'x = a // 3\n'],
-    ['slashes in a string', 'a.js', "const a = 'x://one';\n", "const a = 'x://two';\n"],
-    ['slashes in a pattern', 'a.js', 'const a = /\\/\\//.test(b) && 1;\n', 'const a = /\\/\\//.test(b) && 2;\n'],
-    ['spaces in a template', 'a.js', 'const a = `x y`;\n', 'const a = `xy`;\n'],
-    ['precedence', 'a.js', 'const x = (a + b) * c;\n', 'const x = a + b * c;\n'],
-    [
-      'a line break after return',
-      'a.js',
-      'function f() {\n  return g();\n}\n',
-      'function f() {\n  return;\n  g();\n}\n',
-    ],
-    ['a private field', 'a.js', 'class A {\n  #a = 1;\n}\n', 'class A {\n  #a = 2;\n}\n'],
-    ['an attribute', 'a.rs', '#[derive(Clone)]\nstruct A;\n', '#[derive(Debug)]\nstruct A;\n'],
-    ['a directive', 'a.c', '#define A 1\n', '#define A 2\n'],
-    ['a colour', 'a.css', 'a { color: #111; }\n', 'a { color: #222; }\n'],
-    ['a descendant selector', 'a.css', '.a .b { top: 0; }\n', '.a.b { top: 0; }\n'],
-    ['a space in a command', 'a.sh', 'rm -r build /tmp\n', 'rm -r build/tmp\n'],
-    ['a hash in a value', 'a.yaml', 'a: page#one\n', 'a: page#two\n'],
-    ['a heading', 'a.md', '# One\n', '# Two\n'],
-    ['code commented out', 'a.go', 'package a\n\nvar A = 1\n', 'package a\n\n// var A = 1\n'],
-    ['an address', 'a.json', '{\n  "host": "10.0.0.1"\n}\n', '{\n  "host": "10.0.0.2"\n}\n'],
-    ['a number beside "conversion"', 'a.js', 'const conversionRate = 1.2;\n', 'const conversionRate = 1.5;\n'],
-    ['a threshold in a manifest', 'pyproject.toml', 'fail_under = 80.5\n', 'fail_under = 95.0\n'],
-    ['an operator in a code span', 'a.md', 'Use `a + b`.\n', 'Use `a - b`.\n'],
-    ['quotes that stop expansion', 'a.sh', 'echo "$HOME"\n', "echo '$HOME'\n"],
-    ['bytes', 'a.png', Buffer.from([0, 1, 255]), Buffer.from([0, 1, 254])],
-  ])('substance: %s in %s', (_, file, before, now) => {
-    expect(judged(file, before, now)).toEqual(['info', 'elsewhere']);
-  });
-});
-
-describe('own work', () => {
-  const TASKS = plan(
-    '- [ ] Update `computeTotal` in `src/cart.js`',
-    '- [ ] Create `src/coupon.js`',
-    '- [ ] Update `round` in `src/money.js`',
-  );
-  const DOCUMENT = 'docs/plans/discounts.md';
-  const ticked = (count) => ({
-    [DOCUMENT]: Array.from({ length: count }).reduce((text) => text.replace('[ ]', '[x]'), TASKS),
-  });
-  const WORK = { ...RETAXED, 'src/coupon.js': 'export {};\n' };
-
-  test.each([
-    ['a commit that ticks tasks', (repo) => repo.commit({ ...WORK, ...ticked(2) })],
-    ['a commit that names the plan', (repo) => repo.commit(WORK, `Implement ${DOCUMENT}`)],
-    ['a commit that names the plan in its body', (repo) => repo.commit(WORK, `Add coupons\n\nPlan: ${DOCUMENT}`)],
-    ['tasks ticked afterwards', (repo) => [repo.commit(WORK), repo.commit(ticked(2))]],
-    ['ticks that are not committed', (repo) => repo.write({ ...WORK, ...ticked(2) })],
-    ['uncommitted work on a plan in progress', (repo) => [repo.commit({ ...RETAXED, ...ticked(1) }), repo.write(WORK)]],
-  ])('%s', (_, act) => {
-    const { repo, check } = project(TASKS);
-    act(repo);
-    expect(verdict(check())).toEqual(['none', 'own-work']);
-  });
-
-  test.each([
-    [
-      'uncommitted work on a plan not begun',
-      'already-exists',
-      (repo) => repo.write({ 'src/coupon.js': 'export {};\n' }),
-    ],
-    [
-      'a commit that names another plan',
-      'target-changed',
-      (repo) => repo.commit(RETAXED, 'Implement docs/plans/bulk-discounts.md'),
-    ],
-    [
-      'a commit that shares a word with the plan',
-      'target-changed',
-      (repo) => repo.commit(RETAXED, 'Raise the tax, whatever the discounts'),
-    ],
-    [
-      'a commit that only rewords the plan',
-      'name-gone',
-      (repo) => repo.commit({ ...RENAMED, [DOCUMENT]: `${TASKS}\nSoon.\n` }),
-    ],
-    [
-      'other work after its own',
-      'file-gone',
-      (repo) => [repo.commit({ ...RETAXED, ...ticked(1) }), repo.commit({ 'src/money.js': null })],
-    ],
-    [
-      'other work before its own',
-      'file-gone',
-      (repo) => [repo.commit({ 'src/money.js': null }), repo.commit({ ...RETAXED, ...ticked(1) })],
-    ],
-  ])('not %s', (_, kind, act) => {
-    const { repo, check } = project(TASKS);
-    act(repo);
-    expect(verdict(check()).slice(0, 2)).toEqual(['warning', kind]);
-  });
-
-  test.each(['before', 'after'])('other work on an open task, %s own work in the same file', (order) => {
-    const text = plan('- [ ] Update `formatLabel` in `src/cart.js`', '- [ ] Update `computeTotal` in `src/cart.js`');
-    const { repo, check } = project(text);
-    const both = { 'src/cart.js': RENAMED['src/cart.js'].replace(' each', ' apiece') };
-    const tick = { [DOCUMENT]: text.replace('[ ]', '[x]') };
-    for (const change of order === 'before' ? [RENAMED, { ...both, ...tick }] : [{ ...RELABELLED, ...tick }, both])
-      repo.commit(change);
-    expect(check().findings.filter((finding) => finding.matters)).toMatchObject([
-      { kind: 'name-gone', symbol: 'computeTotal', line: 4 },
-    ]);
-  });
-
-  test('other work deletes what a ticked task made and an open one edits', () => {
-    const text = plan('- [ ] Create `src/coupon.js`', '- [ ] Update `src/coupon.js` to expire coupons');
-    const { repo, check } = project(text);
-    repo.commit({ 'src/coupon.js': 'export {};\n', [DOCUMENT]: text.replace('[ ]', '[x]') });
-    repo.commit({ 'src/coupon.js': null });
-    expect(verdict(check())).toEqual(['warning', 'file-gone']);
-  });
-
-  test("other work on a ticked task's file breaks an open task that relies on it", () => {
-    const text = plan(
-      '- [ ] Update `formatLabel` in `src/cart.js`',
-      '- [ ] Create `src/coupon.js`, which calls `computeTotal` from `src/cart.js`',
-    );
-    const { repo, check } = project(text);
-    repo.commit({ ...RELABELLED, [DOCUMENT]: text.replace('[ ]', '[x]') });
-    repo.commit({ 'src/cart.js': null });
-    expect(verdict(check())).toEqual(['warning', 'file-gone']);
-  });
-
-  test('harmless other work does not turn own work into a warning', () => {
-    const { repo, check } = project(TASKS);
-    repo.commit(RETAXED, `Start on ${DOCUMENT}`);
-    repo.commit({ 'src/cart.js': RETAXED['src/cart.js'].replace(' each', ' apiece') });
-    expect(serious(check())).toEqual([]);
-  });
-});
-
-describe.each([false, true])('repairing a plan, with a recorded hash: %s', (recorded) => {
-  const row = (change, file = 'src/cart.js') => table([file, change]);
-
-  test.each([
-    ['file-gone', row('Modify'), MOVED, ['src/cart.js', 'lib/basket.js']],
-    ['already-exists', row('Create', 'src/coupon.js'), { 'src/coupon.js': 'export {};\n' }, ['Create', 'Modify']],
-    ['name-gone', row('Update `computeTotal`'), RENAMED, ['computeTotal', 'sumBasket']],
-    ['quote-gone', row('Replace `round(subtotal * 1.2)`'), RETAXED, ['1.2', '1.25']],
-    ['already-done', row('Add `applyDiscount`'), DISCOUNTED, ['Add `applyDiscount`', 'Update `applyDiscount`']],
-    [
-      'target-changed',
-      row('Update `computeTotal`'),
-      RETAXED,
-      ['`computeTotal`', '`computeTotal`, keeping the new rate'],
-    ],
-    [
-      'target-changed',
-      row('Modify', 'src/cart.js:6-7'),
-      cart('  return round', '  audit();\n  return round'),
-      ['6-7', '6-8'],
-    ],
-  ])('%s goes (%#)', (kind, text, change, repair) => {
-    const { repo, document, check } = project(text, FILES, { recorded });
-    repo.commit(change);
-    expect(kinds(check())[0]).toBe(kind);
-    repo.commit({ [document]: text.replace('# Plan', '# Our plan') });
-    expect(kinds(check())[0]).toBe(kind);
-    repo.write({ [document]: text.replace(...repair) });
-    expect({ uncommitted: serious(check()) }).toEqual({ uncommitted: [] });
-    repo.commit();
-    expect(serious(check())).toEqual([]);
-  });
-
-  test('a reworded line that still says the outdated thing is no repair', () => {
-    const { repo, document, check } = project(row('Update `computeTotal`'), FILES, { recorded });
-    repo.commit(RENAMED);
-    repo.commit({ [document]: row('Carefully update `computeTotal`') });
-    expect(verdict(check())).toEqual(['warning', 'name-gone']);
-  });
-
-  test('a file can go again from its new place', () => {
-    const { repo, document, check } = project(row('Modify'), FILES, { recorded });
-    repo.commit(MOVED);
-    repo.commit({ [document]: row('Modify', 'lib/basket.js') });
-    repo.commit({ 'lib/basket.js': null });
-    expect(verdict(check())).toEqual(['warning', 'file-gone']);
-  });
-
-  test('a repaired plan can go stale again', () => {
-    const { repo, document, check } = project(row('Update `computeTotal`'), FILES, { recorded });
-    repo.commit(RENAMED);
-    repo.commit({ [document]: row('Update `sumBasket`') });
-    repo.commit(cart(TOTAL, ''));
-    expect(check().findings[0]).toMatchObject({ kind: 'name-gone', symbol: 'sumBasket' });
-  });
 });
