@@ -51,11 +51,13 @@ pub fn check(
     for (file, listed) in files {
         let checked = match listed.and_then(|()| task_file::with_design(&file)) {
             Ok(None) => continue,
-            Ok(Some(ref task)) if let Some(url) = task.url_to_extract(settings.ttl) => {
-                waiting.entry(url.to_owned()).or_default().push(file);
-                continue;
+            Ok(Some(task)) => {
+                if let Some(url) = task.url_to_extract(settings.ttl) {
+                    waiting.entry(url.to_owned()).or_default().push(file);
+                    continue;
+                }
+                task_file::check(&file, settings, fetch)
             }
-            Ok(Some(_)) => task_file::check(&file, settings, fetch),
             Err(error) => Err(error),
         };
         results.insert(file, checked);

@@ -169,12 +169,9 @@ impl<'v> Trail<'v> {
     fn imported(&self, file: &File, import: &Import, name: &str) -> Meaning {
         let found = match self.module(file, import) {
             // A package's own `from . import a` means the file.
-            Meaning::Module(module)
-                if *module == *file
-                    && let Some(inner) = self.submodule(&module, name) =>
-            {
-                inner
-            }
+            Meaning::Module(module) if *module == *file => self
+                .submodule(&module, name)
+                .unwrap_or_else(|| self.export(&module, name)),
             Meaning::Module(module) => self.export(&module, name),
             other => other,
         };

@@ -125,10 +125,13 @@ fn left_in(work: &Work, file: &Arc<File>, lost: &BTreeSet<String>) -> Vec<Leftov
                     ),
                 }
             }
-            Meaning::Unbound if let Some(is_module) = was_bound(work, file, name) => (
-                format!("uses {name}, which this file no longer defines"),
-                is_module && !BUILT_IN.contains(&name.as_str()),
-            ),
+            Meaning::Unbound => match was_bound(work, file, name) {
+                Some(is_module) => (
+                    format!("uses {name}, which this file no longer defines"),
+                    is_module && !BUILT_IN.contains(&name.as_str()),
+                ),
+                None => continue,
+            },
             _ => continue,
         };
         found.push(leftover(file, mention.at, name, message, is_certain));
