@@ -174,6 +174,48 @@ test('a commit or a repack between two calls is seen', () => {
   expect(overlap(repo.root, base, 'c.js')).toEqual(['c.js']);
 });
 
+describe('with no git on PATH, objects are read', () => {
+  function withNamedDeltas(repo) {
+    const names = Array.from({ length: 60 }, (_, number) => [`src/file-${number}.js`, '']);
+    repo.commit(Object.fromEntries(names));
+    for (let step = 0; step < 5; step++) repo.commit({ 'src/b.js': `${step}` });
+    repo.git('-c', 'repack.useDeltaBaseOffset=false', 'repack', '-adf');
+    return repo;
+  }
+
+  function sharedClone(repo) {
+    repo.git('clone', '--shared', '.', 'copy');
+    return new Repo(repo.path('copy'));
+  }
+
+  test.each([
+    ['loose', (repo) => repo],
+    ['from deltas that name their base, as a fetch leaves them', withNamedDeltas],
+    ['from the repository that a clone borrows from', sharedClone],
+  ])('%s', (_, prepare) => {
+    const { repo, base } = twoCommits();
+    const { stdout } = prepare(repo).node(['--eval', script(base.slice(0, 7))], { env: { PATH: '', Path: '' } });
+    expect(stdout.trim()).toBe('a.js');
+  });
+
+  test.each([[false], [true]])('through an annotated tag (packed: %s)', (isPacked) => {
+    const { repo, base } = twoCommits();
+    repo.git('tag', '--message', 'First', 'first', base);
+    if (isPacked) repo.git('gc');
+    const { stdout } = repo.node(['--eval', script(repo.git('rev-parse', 'first'))], { env: { PATH: '', Path: '' } });
+    expect(stdout.trim()).toBe('a.js');
+  });
+});
+
+test('a loose object that is corrupt gives a fallback', () => {
+  const { repo, base } = twoCommits();
+  const tree = repo.git('rev-parse', 'HEAD^{tree}');
+  const file = `.git/objects/${tree.slice(0, 2)}/${tree.slice(2)}`;
+  const start = repo.read(file, null).subarray(0, 30);
+  repo.write({ [file]: null }).write({ [file]: start });
+  expect(overlap(repo.root, base, 'a.js')).toBe('git-diff-failed');
+});
+
 test('a linked worktree has its own HEAD, also inside its hooks', () => {
   const { repo, base } = twoCommits();
   const linked = new Repo();

@@ -1,16 +1,13 @@
 //! Reads objects in this process. Every `None` means "ask git", never "there is none".
 //!
-//! Only libgit2's object database is opened: a whole `Repository` reads four configuration files
-//! that cannot change a tree comparison, and refuses partial clones.
+//! It keeps clear of libgit2, which takes longer to load and start than a comparison takes.
 
 use super::id::{Hash, ObjectId};
 use super::location::Location;
-use super::packs::{self, Packs};
+use super::packs;
+use super::store::Store;
 use super::{Change, tree};
-use git2::{ObjectType, Odb, Oid};
-
 use rustc_hash::FxHashMap;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, RwLock};
 use std::{env, fs};
 
@@ -25,10 +22,7 @@ const MAX_INDIRECTIONS: usize = 8;
 const TREE_CACHE_BYTES: usize = 48 << 20;
 
 pub struct Objects {
-    folder: PathBuf,
-    packs: Option<Packs>,
-    /// For whatever is not packed.
-    odb: OnceLock<Option<Odb<'static>>>,
+    store: Store,
     head: ObjectId,
     /// Unset for a single comparison, which reads each tree once.
     cache: OnceLock<RwLock<TreeCache>>,
@@ -57,76 +51,16 @@ impl Objects {
         }
         // A reftable repository has no such ref file, and a SHA-256 one has a longer name in it.
         let head = read_head(location, &packed_refs).filter(|head| head.as_bytes().len() == 20)?;
-        let folder = location.common_dir.join("objects");
         Some(Self {
-            packs: Packs::open(&folder),
-            folder,
-            odb: OnceLock::new(),
+            store: Store::open(location.common_dir.join("objects"))?,
             head,
             cache: OnceLock::new(),
         })
     }
 
-    fn odb(&self) -> Option<&Odb<'static>> {
-        let open = || {
-            // Hashing what is read again costs more than reading it, and git does not do so either.
-            git2::opts::strict_hash_verification(false);
-            git2::opts::enable_caching(false);
-            let odb = Odb::new().ok()?;
-            odb.add_disk_alternate(self.folder.to_str()?)
-                .ok()
-                .map(|()| odb)
-        };
-        self.odb.get_or_init(open).as_ref()
-    }
-
-    /// A commit or a tree.
-    fn read(&self, id: ObjectId, kind: ObjectType) -> Option<Arc<[u8]>> {
-        let wanted = if kind == ObjectType::Tree {
-            packs::TREE
-        } else {
-            packs::COMMIT
-        };
-        match self.packs.as_ref().and_then(|packs| packs.read(id)) {
-            Some((found, content)) => (found == wanted).then_some(content),
-            None => self
-                .odb()?
-                .read(to_oid(id)?)
-                .ok()
-                .filter(|object| object.kind() == kind)
-                .map(|object| object.data().into()),
-        }
-    }
-
-    /// The only object with this prefix, if it is a packed commit. That case needs no libgit2.
-    fn find_packed_commit(&self, prefix: &str) -> Option<ObjectId> {
-        if self.folder.join("info/alternates").exists() {
-            return None;
-        }
-        let packs = self.packs.as_ref()?;
-        let mut found = packs.ids_from(
-            ObjectId::parse(format!("{prefix:0<40}"))?
-                .as_bytes()
-                .try_into()
-                .ok()?,
-        )?;
-        found.retain(|id| id.to_string().starts_with(prefix));
-        let mut loose = self
-            .folder
-            .join(&prefix[..2])
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten();
-        let has_rival = loose.any(|entry| {
-            entry
-                .file_name()
-                .as_encoded_bytes()
-                .starts_with(&prefix.as_bytes()[2..])
-        });
-        let first = *found.first()?;
-        (!has_rival && found.iter().all(|&id| id == first) && packs.read(first)?.0 == packs::COMMIT)
-            .then_some(first)
+    fn read(&self, id: ObjectId, wanted: u8) -> Option<Arc<[u8]>> {
+        let (kind, content) = self.store.read(id)?;
+        (kind == wanted).then_some(content)
     }
 
     pub fn head(&self) -> ObjectId {
@@ -139,23 +73,17 @@ impl Objects {
 
     /// `Some(None)` when no object has the prefix.
     pub fn find_commit(&self, hash: &Hash) -> Option<Option<ObjectId>> {
-        if let Some(commit) = self.find_packed_commit(hash.as_str()) {
-            return Some(Some(commit));
-        }
-        let mut oid = match self
-            .odb()?
-            .exists_prefix(Oid::from_str(hash.as_str()).ok()?, hash.as_str().len())
-        {
-            Err(error) if error.code() == git2::ErrorCode::NotFound => return Some(None),
-            found => found.ok()?,
+        let found = self.store.starting_with(hash.as_str())?;
+        let Some(mut id) = found.first().copied() else {
+            return Some(None);
         };
+        if found.iter().any(|&other| other != id) {
+            return None;
+        }
         for _ in 0..MAX_INDIRECTIONS {
-            let object = self.odb()?.read(oid).ok()?;
-            match object.kind() {
-                ObjectType::Commit => {
-                    return Some(Some(ObjectId::from_sha1(oid.as_bytes().try_into().ok()?)));
-                }
-                ObjectType::Tag => oid = to_oid(first_field(object.data(), b"object ")?)?,
+            match self.store.read(id)? {
+                (packs::COMMIT, _) => return Some(Some(id)),
+                (packs::TAG, tag) => id = first_field(&tag, b"object ")?,
                 _ => return None,
             }
         }
@@ -197,27 +125,24 @@ impl Objects {
     }
 
     pub fn commit(&self, id: ObjectId) -> Option<Arc<[u8]>> {
-        self.read(id, ObjectType::Commit)
+        self.read(id, packs::COMMIT)
     }
 
     pub fn packed_blob(&self, id: ObjectId) -> Option<Arc<[u8]>> {
-        self.packs
-            .as_ref()?
-            .read(id)
-            .filter(|(kind, _)| *kind == packs::BLOB)
-            .map(|(_, content)| content)
+        let (kind, content) = self.store.read_packed(id)?;
+        (kind == packs::BLOB).then_some(content)
     }
 
-    pub fn blob_size(&self, id: ObjectId) -> Option<usize> {
-        Some(self.odb()?.read_header(to_oid(id)?).ok()?.0)
+    pub fn loose_size(&self, id: ObjectId) -> Option<usize> {
+        self.store.loose_size(id)
     }
 
     pub fn blob(&self, id: ObjectId) -> Option<Vec<u8>> {
-        Some(self.odb()?.read(to_oid(id)?).ok()?.data().to_vec())
+        Some(self.read(id, packs::BLOB)?.to_vec())
     }
 
     fn root_tree(&self, commit: ObjectId) -> Option<ObjectId> {
-        first_field(&self.read(commit, ObjectType::Commit)?, b"tree ")
+        first_field(&self.read(commit, packs::COMMIT)?, b"tree ")
     }
 
     fn tree(&self, id: ObjectId) -> Option<Arc<[u8]>> {
@@ -228,7 +153,7 @@ impl Objects {
         {
             return Some(known);
         }
-        let data = self.read(id, ObjectType::Tree)?;
+        let data = self.read(id, packs::TREE)?;
         if let Some(mut cache) = self
             .cache
             .get()
@@ -240,10 +165,6 @@ impl Objects {
         }
         Some(data)
     }
-}
-
-fn to_oid(id: ObjectId) -> Option<Oid> {
-    Oid::from_bytes(id.as_bytes()).ok()
 }
 
 fn first_field(object: &[u8], label: &[u8]) -> Option<ObjectId> {

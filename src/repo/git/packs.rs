@@ -1,8 +1,8 @@
 //! Reads packed objects directly. libgit2 takes two locks and sets up zlib anew for each step of a
 //! delta chain, which was most of the time of a comparison.
 //!
-//! Only version 2 indexes and offset deltas are read. For anything else, and for anything
-//! malformed, the answer is `None`, and libgit2 is asked.
+//! Only version 2 indexes are read. For any other, and for anything malformed, the answer is `None`,
+//! and git is asked.
 
 use super::id::ObjectId;
 use flate2::{Decompress, FlushDecompress, Status};
@@ -16,17 +16,21 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub const COMMIT: u8 = 1;
 pub const TREE: u8 = 2;
 pub const BLOB: u8 = 3;
+pub const TAG: u8 = 4;
 const OFFSET_DELTA: u8 = 6;
+const NAMED_DELTA: u8 = 7;
 
 const INDEX_HEADER: &[u8] = b"\xfftOc\0\0\0\x02";
 const IDS_START: usize = 8 + 256 * 4;
-/// Larger objects are left to libgit2, which can tell their size without reading them.
-const MAX_OBJECT_BYTES: usize = 16 << 20;
+/// Larger objects are left to git, which can tell their size without reading them.
+pub const MAX_OBJECT_BYTES: usize = 16 << 20;
+/// Git makes no longer chain, so one that is has a circle in it.
+const MAX_DELTAS: usize = 4096;
 const SHARDS: usize = 7;
 const BASE_CACHE_BYTES: usize = 24 << 20;
 
 /// An object's kind and content.
-type Object = (u8, Arc<[u8]>);
+pub type Object = (u8, Arc<[u8]>);
 
 pub struct Packs {
     packs: Vec<Pack>,
@@ -49,17 +53,23 @@ struct Pack {
 
 impl Packs {
     /// `None` if any index cannot be read, since a prefix could not be shown to be unique.
-    pub fn open(objects: &Path) -> Option<Self> {
+    pub fn open(folders: &[PathBuf]) -> Option<Self> {
         let mut packs = Vec::new();
-        for entry in objects.join("pack").read_dir().ok()? {
-            let path = entry.ok()?.path();
-            if path.extension().is_some_and(|ending| ending == "idx") {
-                let index = map(&path).filter(|index| index.starts_with(INDEX_HEADER))?;
-                packs.push(Pack {
-                    index,
-                    path: path.with_extension("pack"),
-                    data: OnceLock::new(),
-                });
+        for objects in folders {
+            let entries = match objects.join("pack").read_dir() {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => continue,
+                entries => entries.ok()?,
+            };
+            for entry in entries {
+                let path = entry.ok()?.path();
+                if path.extension().is_some_and(|ending| ending == "idx") {
+                    let index = map(&path).filter(|index| index.starts_with(INDEX_HEADER))?;
+                    packs.push(Pack {
+                        index,
+                        path: path.with_extension("pack"),
+                        data: OnceLock::new(),
+                    });
+                }
             }
         }
         packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.len()));
@@ -121,7 +131,13 @@ impl Packs {
                         .checked_sub(take_distance(&mut rest).filter(|&distance| distance > 0)?)?;
                     deltas.push((std::mem::replace(&mut offset, base), rest, size));
                 }
-                kind @ (COMMIT | TREE | BLOB) => {
+                // A fetch leaves these. Git has put the base into the same pack.
+                NAMED_DELTA if deltas.len() < MAX_DELTAS => {
+                    let (base, stream) = rest.split_first_chunk()?;
+                    deltas.push((offset, stream, size));
+                    offset = pack.offset_of(base)?;
+                }
+                kind @ (COMMIT | TREE | BLOB | TAG) => {
                     break self.remember((number, offset), (kind, inflate(rest, size)?.into()));
                 }
                 _ => return None,
@@ -215,18 +231,25 @@ fn map(path: &Path) -> Option<Mmap> {
     unsafe { Mmap::map(&File::open(path).ok()?) }.ok()
 }
 
-fn inflate(stream: &[u8], size: usize) -> Option<Vec<u8>> {
+/// Setting zlib up takes longer than most objects take to inflate, so each thread does it once.
+pub fn with_zlib<T>(work: impl FnOnce(&mut Decompress) -> T) -> T {
     thread_local! {
         static ZLIB: RefCell<Decompress> = RefCell::new(Decompress::new(true));
     }
+    ZLIB.with_borrow_mut(|zlib| {
+        zlib.reset(true);
+        work(zlib)
+    })
+}
+
+pub fn inflate(stream: &[u8], size: usize) -> Option<Vec<u8>> {
     /// zlib takes its fast path only with this much room to spare.
     const SLACK: usize = 300;
     if size > MAX_OBJECT_BYTES {
         return None;
     }
     let mut out = Vec::with_capacity(size + SLACK);
-    let status = ZLIB.with_borrow_mut(|zlib| {
-        zlib.reset(true);
+    let status = with_zlib(|zlib| {
         zlib.decompress_vec(
             &stream[..stream.len().min(2 * size + 1024)],
             &mut out,
@@ -334,7 +357,7 @@ mod tests {
         assert!(repack.unwrap().success());
 
         let (packs, odb) = (
-            Packs::open(&folder.path().join("objects")).unwrap(),
+            Packs::open(&[folder.path().join("objects")]).unwrap(),
             repository.odb().unwrap(),
         );
         for id in ids {
