@@ -110,6 +110,43 @@ describe('a stop', () => {
     expect(send(repo, 'Stop')).toBeUndefined();
   });
 
+  test.each([
+    ['claude', 'UserPromptSubmit', 'Stop'],
+    ['gemini', 'BeforeAgent', 'AfterAgent'],
+  ])('in %s leaves alone what the user edits between two turns', (agent, prompt, stop) => {
+    const repo = project();
+    const say = (name) => send(repo, name, {}, { agent });
+    expect([say('SessionStart'), say(prompt), say(stop)]).toEqual([undefined, undefined, undefined]);
+    repo.write({ 'a.js': 'BAD, by the user' });
+    expect([say(prompt), say(stop), repo.runs()]).toEqual([undefined, undefined, 0]);
+    say(prompt);
+    repo.write({ 'b.js': 'BAD' });
+    expect(say(stop).reason).toContain('bad: b.js\n');
+  });
+
+  test('still checks the work of a turn that the user interrupted', () => {
+    const repo = project();
+    send(repo, 'SessionStart');
+    send(repo, 'UserPromptSubmit');
+    repo.write({ 'b.js': 'BAD' });
+    send(repo, 'UserPromptSubmit');
+    expect(send(repo, 'Stop').reason).toContain('bad: b.js\n');
+  });
+
+  test("is not blocked by a whole-project tool that fails only on the user's draft", () => {
+    const tsconfig = JSON.stringify({ compilerOptions: { types: [], lib: ['es5'] } });
+    const command = ['node', require.resolve('typescript/bin/tsc'), '--noEmit'];
+    const repo = project({
+      'blast-radius.config.json': JSON.stringify({ tools: [{ name: 'types', command, passFiles: false }] }),
+      'tsconfig.json': tsconfig,
+    });
+    send(repo.write({ 'draft.ts': 'export const a: number = "";' }), 'SessionStart');
+    expect(send(repo.write({ 'own.ts': 'export const b = 1;' }), 'Stop')).toEqual({
+      systemMessage: expect.stringContaining('only in files that the agent did not change: draft.ts'),
+    });
+    expect(send(repo.write({ 'own.ts': 'export const b: string = 1;' }), 'Stop').reason).toContain('own.ts');
+  });
+
   test("blocks in another hook's continuation, and never twice in a row", () => {
     const repo = project();
     const decisions = ['1', '2', '3'].map(

@@ -13,6 +13,9 @@ const MAX_RECORD_BYTES: usize = 64 << 20;
 /// Larger files are told apart by size and time.
 const MAX_HASHED_BYTES: usize = 16 << 20;
 
+/// Stands for HEAD among the marks, since on the base branch a commit leaves no changed file.
+pub const HEAD: &str = "";
+
 /// Each changed file with a mark of its content.
 pub type Marks = BTreeMap<String, String>;
 
@@ -23,6 +26,8 @@ pub struct Record {
     pub earlier: Marks,
     /// All changes, as they were at the last stop that was checked.
     pub checked: Option<Marks>,
+    /// All changes, as they were when the agent fell idle. `None` while it works, and after an interruption.
+    pub idle: Option<Marks>,
     /// Our last answer to a stop sent the agent back to work.
     pub has_blocked: bool,
     /// What the user should hear if the agent then stops without a change.
@@ -84,6 +89,21 @@ impl Conversation {
                     ..Record::default()
                 }
             }
+        }
+    }
+
+    /// What changed while the agent was idle is the user's.
+    pub fn begin_turn(&mut self, now: Marks) {
+        let Some(idle) = self.record.idle.take() else {
+            return;
+        };
+        for (path, mark) in &now {
+            if path != HEAD && idle.get(path) != Some(mark) {
+                self.record.earlier.insert(path.clone(), mark.clone());
+            }
+        }
+        if self.record.checked.as_ref() == Some(&idle) {
+            self.record.checked = Some(now);
         }
     }
 

@@ -16,6 +16,8 @@ pub struct Event {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Moment {
     Start(Opening),
+    /// The user has sent a message.
+    Prompt,
     Approval(Approved),
     Stop(Stop),
     Other,
@@ -84,6 +86,7 @@ pub fn read(text: &str) -> Result<Event> {
             "compact" => Opening::Compacted,
             _ => Opening::New,
         }),
+        "userpromptsubmit" | "beforeagent" | "beforesubmitprompt" => Moment::Prompt,
         "posttooluse" | "aftertool" if word("tool_name").replace('_', "") == "exitplanmode" => {
             approved(&event).map_or(Moment::Other, Moment::Approval)
         }

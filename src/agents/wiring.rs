@@ -103,7 +103,7 @@ pub fn files(agent: Agent, loader: &str) -> Vec<SettingsFile> {
         };
         (event, entry)
     };
-    let start = |event| hook(event, None, QUICK_SECONDS);
+    let quick = |event| hook(event, None, QUICK_SECONDS);
     let approval = |event, tool| hook(event, Some(tool), QUICK_SECONDS);
     let stop = |event| hook(event, None, SLOW_SECONDS);
     let server_in = |path| SettingsFile {
@@ -126,7 +126,8 @@ pub fn files(agent: Agent, loader: &str) -> Vec<SettingsFile> {
             hooks_in(
                 ".claude/settings.json",
                 vec![
-                    start("SessionStart"),
+                    quick("SessionStart"),
+                    quick("UserPromptSubmit"),
                     approval("PostToolUse", "ExitPlanMode"),
                     stop("Stop"),
                 ],
@@ -137,13 +138,18 @@ pub fn files(agent: Agent, loader: &str) -> Vec<SettingsFile> {
                 server_in(".codex/config.toml"),
                 hooks_in(
                     ".codex/hooks.json",
-                    vec![start("SessionStart"), stop("Stop")],
+                    vec![
+                        quick("SessionStart"),
+                        quick("UserPromptSubmit"),
+                        stop("Stop"),
+                    ],
                 ),
             ]
         }
         Agent::Gemini => vec![SettingsFile {
             hooks: vec![
-                start("SessionStart"),
+                quick("SessionStart"),
+                quick("BeforeAgent"),
                 approval("AfterTool", "exit_plan_mode"),
                 stop("AfterAgent"),
             ],
@@ -156,7 +162,11 @@ pub fn files(agent: Agent, loader: &str) -> Vec<SettingsFile> {
                 version: Some(1),
                 ..hooks_in(
                     ".github/hooks/blast-radius.json",
-                    vec![start("SessionStart"), stop("Stop")],
+                    vec![
+                        quick("SessionStart"),
+                        quick("UserPromptSubmit"),
+                        stop("Stop"),
+                    ],
                 )
             },
         ],
@@ -166,7 +176,11 @@ pub fn files(agent: Agent, loader: &str) -> Vec<SettingsFile> {
                 version: Some(1),
                 ..hooks_in(
                     ".cursor/hooks.json",
-                    vec![start("sessionStart"), stop("stop")],
+                    vec![
+                        quick("sessionStart"),
+                        quick("beforeSubmitPrompt"),
+                        stop("stop"),
+                    ],
                 )
             },
         ],

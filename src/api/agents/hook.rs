@@ -9,6 +9,7 @@ use crate::api::operation::{Command, Operation};
 use crate::api::output::{Output, View};
 use crate::base::disk;
 use crate::base::error::{ErrorCode, Result};
+use crate::repo::git::Repository;
 use crate::scope::{self, Selection};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,8 +38,11 @@ impl Operation for Hook {
     type Response = HookResult;
 
     fn run(&self, host: &dyn Host) -> Result<HookResult> {
-        let reply = match self.reply(&events::read(&self.input)?, host) {
+        let event = events::read(&self.input)?;
+        let reply = match self.reply(&event, host) {
             Ok(reply) => reply,
+            // The stop will meet the same error, and say so.
+            Err(_) if event.moment == Moment::Prompt => silence(),
             Err(error) if matches!(error.code, ErrorCode::NoRepository | ErrorCode::NoCommits) => {
                 silence()
             }
@@ -81,34 +85,36 @@ impl Hook {
             .iter()
             .map(|file| file.path.as_str())
             .collect();
-        let mut marks = conversation::marks(root, &paths);
+        let marks = conversation::marks(root, &paths);
         match event.moment {
             Moment::Start(opening) => {
                 if opening != Opening::Compacted {
-                    conversation.begin(marks, opening == Opening::Resumed);
+                    conversation.begin(marks.clone(), opening == Opening::Resumed);
+                    conversation.record.idle = Some(marks);
                     // Where nothing can be kept, a stop checks all that has changed.
                     let _ = conversation.save();
                 }
                 start::context(root, &changed, opening != Opening::New).map(Reply::Context)
             }
+            Moment::Prompt => {
+                conversation.begin_turn(with_head(marks, &repository)?);
+                conversation.save().map(|()| silence())
+            }
             Moment::Stop(moment) => {
-                // On the base branch a commit leaves no changed file.
-                marks.insert(
-                    String::new(),
-                    repository
-                        .head()?
-                        .map(|head| head.to_string())
-                        .unwrap_or_default(),
-                );
+                let marks = with_head(marks, &repository)?;
                 let work = stop::Work {
                     repository: &repository,
                     session: &event.session,
                     earlier: conversation.not_its_own(&marks),
                     changed,
                 };
-                Ok(answer_stop(&mut conversation, marks, moment, |may_block| {
+                let reply = answer_stop(&mut conversation, marks.clone(), moment, |may_block| {
                     stop::check(work, may_block, host)
-                }))
+                });
+                let goes_on = matches!(reply, Reply::Block { .. });
+                conversation.record.idle = if goes_on { None } else { Some(marks) };
+                let _ = conversation.save();
+                Ok(reply)
             }
             _ => Ok(silence()),
         }
@@ -127,6 +133,12 @@ impl Hook {
     }
 }
 
+fn with_head(mut marks: Marks, repository: &Repository) -> Result<Marks> {
+    let head = repository.head()?.map(|head| head.to_string());
+    marks.insert(conversation::HEAD.to_owned(), head.unwrap_or_default());
+    Ok(marks)
+}
+
 /// Checks only what is new, and never blocks twice in a row. `check` also gives the faults, worded for the user.
 fn answer_stop(
     conversation: &mut Conversation,
@@ -142,7 +154,6 @@ fn answer_stop(
         }
         record.has_blocked = false;
         let faults = std::mem::take(&mut record.faults);
-        let _ = conversation.save();
         return Reply::Advice(faults);
     }
     let (reply, faults) = check(!follows_our_block && !moment.is_planning);

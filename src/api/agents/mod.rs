@@ -1,6 +1,7 @@
 //! An agent's hooks, and setting them up.
 
 mod approved;
+mod drafts;
 mod hook;
 mod init;
 mod project;

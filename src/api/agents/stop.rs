@@ -1,11 +1,13 @@
 //! What is checked when an agent means to stop: the project's tools, what the work left behind, and the plan in hand.
 
+use super::drafts::only_drafts_named;
 use crate::agents::approval;
 use crate::agents::events::Reply;
 use crate::api::scope::{HostLauncher, text::summary};
 use crate::api::verify::find_current;
 use crate::api::{Host, Question};
 use crate::base::error::{ErrorCode, NoteCode, Result};
+use crate::base::paths::PathIndex;
 use crate::base::text::{self, Style, printable};
 use crate::base::{disk, wire};
 use crate::impact::{self, Leftover};
@@ -118,6 +120,22 @@ impl Report {
         result
             .tools
             .retain(|tool| tool.outcome == ToolOutcome::Failed);
+        if !work.earlier.is_empty() && !result.tools.is_empty() {
+            let files = PathIndex::of_unsorted(work.repository.files()?);
+            result.tools.retain(|tool| {
+                let output = tool.output.as_deref().unwrap_or_default();
+                let Some(drafts) = only_drafts_named(output, &files, &work.earlier) else {
+                    return true;
+                };
+                let label = format!(
+                    "{} fails, but only in files that the agent did not change",
+                    printable(&tool.name)
+                );
+                self.advice
+                    .extend(listed(&label, drafts.into_iter().collect()));
+                false
+            });
+        }
         self.faults
             .extend(summary(&result, Style::Plain).lines().map(str::to_owned));
         for tool in &result.tools {
@@ -197,7 +215,9 @@ impl Report {
                 ..request
             },
         );
-        self.judge(verified, "the approved plan", &arguments, |_| true)
+        self.judge(verified, "the approved plan", &arguments, |path| {
+            !work.earlier.contains(path)
+        })
     }
 
     /// `is_own` tells the agent's changes from what others have committed since the plan's baseline.
