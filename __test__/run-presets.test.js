@@ -121,6 +121,7 @@ describe("a preset skips what the project's own run would skip", () => {
       'tests/ui/a.rs',
       'tests/common/a.rs',
     ],
+    ['rustfmt', 'a module under skip', { 'src/lib.rs': '#[rustfmt::skip]\nmod made;\n' }, 'src/made/a.rs', 'src/a.rs'],
     ['gofmt', 'vendor', {}, 'vendor/example.invalid/lib/a.go', 'a.go'],
     ['gofmt', 'testdata', {}, 'parser/testdata/a.go', 'parser/a.go'],
   ]) {

@@ -1,7 +1,7 @@
 //! What a preset needs so that it checks and skips what the project's own run does.
 
 use super::place::Place;
-use super::versions;
+use super::{rust_modules, versions};
 use crate::base::{digest, paths};
 use crate::scope::tool::{Preset, Tool};
 use regex::Regex;
@@ -26,6 +26,7 @@ pub fn leave_out_skipped(tool: &Tool, place: &Place, files: &mut Vec<&str>) {
             *known
                 .entry(paths::folder(file))
                 .or_insert_with(|| !is_beyond_cargo(place, file))
+                && !rust_modules::is_skipped(place, file)
         });
     }
 }

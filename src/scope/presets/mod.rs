@@ -2,6 +2,7 @@
 
 mod arguments;
 mod place;
+mod rust_modules;
 mod test_runners;
 mod versions;
 
