@@ -112,3 +112,12 @@ describe('a batch whose second edit rewrites what the first inserts', () => {
     expect(applyEdits(DONE, forced).text).toBe('import os\nimport json as codec\nimport json as codec\nrun()\n');
   });
 });
+
+test('edits that build on each other are not repeated when they come again with a new one', () => {
+  const edit = (targetString, replacementString) => ({ targetString, replacementString });
+  const chained = [edit('import os\n', 'import os\nimport sys\n'), edit('import sys\n', 'import shutil\n')];
+  const { text } = applyEdits('import os\n\n\nLIMIT = 1\n', chained, { path: 'a.py' });
+  expect(text).toBe('import os\nimport shutil\n\n\nLIMIT = 1\n');
+  const again = applyEdits(text, [...chained, edit('LIMIT = 1', 'LIMIT = 2')], { path: 'a.py' });
+  expect([again.applied, again.edits[0].cause]).toEqual([false, expect.stringContaining('were made before')]);
+});

@@ -217,6 +217,17 @@ fn check_together<'e>(
             (report.outcome, report.replacements, report.warning) =
                 (Outcome::AlreadyApplied, 0, None);
         }
+    } else if let Some(line) = draft.partial_repeat().filter(|_| forced.is_empty()) {
+        let error = Error::new(
+            ErrorCode::Changed,
+            format!(
+                "Some of these edits were made before, and would repeat the text at line {line}."
+            ),
+            "Read the file again and send only the new edits. To repeat the text, set force.",
+        );
+        for report in reports {
+            report.fail(error.clone());
+        }
     } else {
         check_syntax(path, draft, reports.collect(), deadline);
     }

@@ -172,28 +172,29 @@ impl Draft {
     /// Edits that build on each other hide a retry from each one alone. Takes them back if, taken
     /// together, they only repeat what stood around their targets already.
     pub fn undo_repeat(&mut self) -> bool {
-        let is_repeat = |Region { old, new }: &Region| {
-            let (target, replacement) = (
-                self.original[old.clone()].to_owned(),
-                self.text()[new.clone()].to_owned(),
-            );
-            !old.is_empty()
-                && applied::around(
-                    &self.original,
-                    old,
-                    &Edit {
-                        target,
-                        replacement,
-                        ..Edit::default()
-                    },
-                )
-                .is_some()
-        };
-        let is_retry = self.is_chained && self.regions.iter().all(is_repeat);
+        let is_retry = self.is_chained && self.regions.iter().all(|region| self.is_repeat(region));
         if is_retry {
             (self.edited, self.regions) = (None, Vec::new());
         }
         is_retry
+    }
+
+    /// The line at which such a retry repeats itself, when new edits have come with it.
+    pub fn partial_repeat(&self) -> Option<usize> {
+        if !self.is_chained {
+            return None;
+        }
+        let repeat = self.regions.iter().find(|region| self.is_repeat(region))?;
+        Some(self.original[..repeat.old.start].matches('\n').count() + 1)
+    }
+
+    fn is_repeat(&self, Region { old, new }: &Region) -> bool {
+        let together = Edit {
+            target: self.original[old.clone()].to_owned(),
+            replacement: self.text()[new.clone()].to_owned(),
+            ..Edit::default()
+        };
+        !old.is_empty() && applied::around(&self.original, old, &together).is_some()
     }
 
     /// Takes another text altogether.
