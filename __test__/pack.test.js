@@ -48,4 +48,20 @@ unixTest('a release names every platform, and each manifest names the repository
   const main = manifests.at(-1);
   expect(main.optionalDependencies).toEqual(Object.fromEntries(platforms.map((name) => [packageName(name), version])));
   expect(Object.keys(packages.at(-1)).filter((file) => file.endsWith('.node'))).toEqual([]);
+  expect(Object.keys(packages.at(-1))).toContain('package/cli/mcp-sdk.bundle.js');
+});
+
+test('a release is refused when a binary is missing or empty, or the tag is not the version', () => {
+  const [missing, empty, ...others] = platforms.flatMap(binaryNames);
+  const folder = new Folder().write({ [empty]: '', ...Object.fromEntries(others.map((name) => [name, name])) });
+  expect(folder.node([require.resolve('../scripts/pack'), '.'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`lacks ${missing}, ${empty}. Nothing was packed.`),
+  });
+  expect(
+    folder.node([require.resolve('../scripts/publish'), '.'], { env: { GITHUB_REF_NAME: 'v9.9.9' } }),
+  ).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`The tag is v9.9.9, but the version is ${version}.`),
+  });
 });

@@ -22,12 +22,9 @@ function build({ profile = 'release' } = {}) {
   installDependencies(ROOT);
   const platform = currentPlatform();
   const targetFolder = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target');
-  const env = { ...process.env };
-  // On musl, Rust links statically by default, and then cannot make a shared library.
-  if (platform.endsWith('-musl')) env.RUSTFLAGS ??= '-C target-feature=-crt-static';
   // Standard output stays clean for `npm start -- <command> --json`.
   /** @type {import('node:child_process').SpawnSyncOptions} */
-  const quietly = { env, stdio: ['ignore', 2, 2] };
+  const quietly = { stdio: ['ignore', 2, 2] };
   run('cargo', ['build', '--locked', '--workspace', '--profile', profile, '--target-dir', targetFolder], quietly);
   for (const [index, name] of binaryNames(platform).entries()) {
     const built = path.join(targetFolder, profile === 'dev' ? 'debug' : profile, libraryName(BINARIES[index]));

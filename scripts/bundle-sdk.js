@@ -3,7 +3,7 @@
 // copy needs no further package.
 const fs = require('node:fs');
 const path = require('node:path');
-const { ROOT } = require('./shell');
+const { ROOT, installDependencies } = require('./shell');
 
 const ENTRY = `export { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 export { serveStdio } from '@modelcontextprotocol/server/stdio';`;
@@ -17,6 +17,7 @@ function licences(inputs) {
 }
 
 function bundleSdk() {
+  installDependencies(ROOT);
   const { outputFiles, metafile } = require('esbuild').buildSync({
     stdin: { contents: ENTRY, resolveDir: ROOT },
     absWorkingDir: ROOT,
@@ -32,5 +33,7 @@ function bundleSdk() {
   fs.writeFileSync(`${file}.new`, outputFiles[0].text + licences(Object.keys(metafile.inputs)));
   fs.renameSync(`${file}.new`, file);
 }
+
+if (require.main === module) bundleSdk();
 
 module.exports = { bundleSdk };

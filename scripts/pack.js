@@ -5,7 +5,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { PLATFORMS, binaryNames, currentPlatform, packageName } = require('../js/platforms');
 const manifest = require('../package.json');
-const { ROOT, npm, scratchFolder } = require('./shell');
+const { bundleSdk } = require('./bundle-sdk');
+const { ROOT, npm, runScript, scratchFolder } = require('./shell');
 
 const DIST = path.join(ROOT, 'dist');
 
@@ -72,6 +73,9 @@ function packOne(packageJson, sources, destination) {
   return path.join(destination, `${packageJson.name}-${packageJson.version}.tgz`);
 }
 
+/** @param {string} file */
+const hasContent = (file) => Boolean(fs.statSync(file, { throwIfNoEntry: false })?.size);
+
 /**
  * @param {ReturnType<typeof mainManifest>} main
  * @param {string[]} platforms
@@ -80,6 +84,10 @@ function packOne(packageJson, sources, destination) {
  * @returns {string[]} The tarballs, with the main one last, which is the order to publish them in.
  */
 function pack(main, platforms, binaries, destination) {
+  const missing = platforms.flatMap(binaryNames).filter((name) => !hasContent(path.join(binaries, name)));
+  if (missing.length > 0) throw new Error(`${binaries} lacks ${missing.join(', ')}. Nothing was packed.`);
+  // The one file of the package that git does not hold.
+  bundleSdk();
   fs.rmSync(destination, { recursive: true, force: true });
   fs.mkdirSync(destination);
   return [
@@ -105,14 +113,17 @@ function packLocal() {
 }
 
 /** @param {string} binaries The folder that holds the binaries of every platform. */
-function packRelease(binaries, destination = DIST, platforms = Object.keys(PLATFORMS)) {
+function packRelease(binaries, destination = DIST) {
+  const platforms = Object.keys(PLATFORMS);
   return pack(releaseManifest(platforms), platforms, binaries, destination);
 }
 
-if (require.main === module) {
-  const [binaries] = process.argv.slice(2);
+/** @param {string[]} args */
+function main([binaries]) {
   const tarballs = binaries ? packRelease(path.resolve(binaries)) : packLocal();
   for (const tarball of tarballs) console.log(path.relative(ROOT, tarball));
 }
+
+if (require.main === module) runScript(main);
 
 module.exports = { localManifest, packLocal, packRelease };

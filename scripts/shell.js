@@ -60,7 +60,8 @@ function installDependencies(folder) {
  * @param {string} purpose
  */
 function scratchFolder(purpose) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), `blast-radius-${purpose}-`)));
+  // The native one also expands short names, such as RUNNER~1, as Rust does.
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), `blast-radius-${purpose}-`)));
   scratchFolders.push(folder);
   return folder;
 }
@@ -73,7 +74,8 @@ function isolatedGitEnvironment() {
   const [name, email] = ['blast-radius', 'blast-radius@example.invalid'];
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([key]) => !key.startsWith('GIT_'))),
-    GIT_CONFIG_GLOBAL: process.platform === 'win32' ? 'NUL' : '/dev/null',
+    // Git for Windows takes this too, and some of its builds refuse NUL.
+    GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: name,
     GIT_AUTHOR_EMAIL: email,
@@ -82,4 +84,17 @@ function isolatedGitEnvironment() {
   };
 }
 
-module.exports = { ROOT, capture, installDependencies, isolatedGitEnvironment, npm, run, scratchFolder };
+/**
+ * Runs a script's main function. A failure is shown as its message, without a stack.
+ * @param {(args: string[]) => void} main
+ */
+function runScript(main) {
+  try {
+    main(process.argv.slice(2));
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
+}
+
+module.exports = { ROOT, capture, installDependencies, isolatedGitEnvironment, npm, run, runScript, scratchFolder };

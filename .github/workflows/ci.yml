@@ -9,6 +9,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # Each release of Rust brings lints, and clippy's warnings fail the check. Raise this on purpose.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 defaults:
   run:
     shell: bash
@@ -22,6 +26,7 @@ jobs:
         with:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
   build:
@@ -34,14 +39,17 @@ jobs:
           - { platform: linux-x64-gnu, runner: ubuntu-24.04, zig: x64 }
           - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, zig: arm64 }
           - { platform: linux-x64-musl, runner: ubuntu-24.04, alpine: true }
+          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, alpine: true }
           - { platform: darwin-x64, runner: macos-15-intel }
           - { platform: darwin-arm64, runner: macos-15 }
           - { platform: win32-x64-msvc, runner: windows-2022 }
+          - { platform: win32-arm64-msvc, runner: windows-11-arm }
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
         with:
           node-version: 20
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - name: Build against glibc 2.17
         if: matrix.host.zig
         env:
@@ -53,7 +61,7 @@ jobs:
       - name: Build on Alpine
         if: matrix.host.alpine
         run: >-
-          docker run --rm -v "$PWD:/project" -w /project -e RUSTFLAGS='-C target-feature=-crt-static' rust:alpine
+          docker run --rm -v "$PWD:/project" -w /project "rust:$RUSTUP_TOOLCHAIN-alpine"
           sh -c 'apk add build-base git nodejs npm && npm run build -- --profile release && cargo test --locked'
       - name: Build
         if: ${{ !matrix.host.zig && !matrix.host.alpine }}
@@ -83,12 +91,14 @@ jobs:
           name: ${{ matrix.host.platform }}
       - name: Test
         if: ${{ !matrix.host.alpine }}
-        run: npm ci --ignore-scripts && npx jest
+        run: node scripts/bundle-sdk.js && node node_modules/jest/bin/jest.js
       - name: Test on Alpine
         if: matrix.host.alpine
         env:
           IMAGE: node:${{ matrix.node }}-alpine
-        run: docker run --rm -v "$PWD:/project" -w /project "$IMAGE" sh -c 'apk add git && npm ci --ignore-scripts && npx jest'
+        run: >-
+          docker run --rm -v "$PWD:/project" -w /project "$IMAGE"
+          sh -c 'apk add git && node scripts/bundle-sdk.js && node node_modules/jest/bin/jest.js'
 
   publish:
     if: startsWith(github.ref, 'refs/tags/v')
@@ -109,11 +119,5 @@ jobs:
         with:
           path: target/release-binaries
           merge-multiple: true
-      - name: Check that the tag is the version
-        run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - name: Publish the platform packages, then the main one
-        run: |
-          # npm refuses to publish a prerelease without a tag of its own.
-          if [[ $GITHUB_REF_NAME == *-* ]]; then tag=next; else tag=latest; fi
-          tarballs=$(node scripts/pack.js target/release-binaries)
-          for tarball in $tarballs; do npm publish "./$tarball" --provenance --access public --tag "$tag"; done
+        run: node scripts/publish.js target/release-binaries

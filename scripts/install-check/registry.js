@@ -17,8 +17,12 @@ async function freePort() {
 }
 
 /**
- * @param {(address: string) => void} use Gets its host and port.
+ * @typedef {object} Registry
+ * @property {string} address Its host and port.
+ * @property {string} storage The folder in which it keeps the packages.
  */
+
+/** @param {(registry: Registry) => void} use */
 async function withRegistry(use) {
   const folder = scratchFolder('registry');
   const address = `127.0.0.1:${await freePort()}`;
@@ -41,7 +45,7 @@ async function withRegistry(use) {
       if (tries === 150 || server.exitCode !== null) throw new Error('Verdaccio did not start.');
       await sleep(200);
     }
-    use(address);
+    use({ address, storage: path.join(folder, 'storage') });
   } finally {
     server.kill();
   }

@@ -6,12 +6,14 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { currentPlatform, packageName } = require('../../js/platforms');
-const { packLocal, packRelease } = require('../pack');
-const { ROOT, installDependencies, npm, scratchFolder } = require('../shell');
+const { packLocal } = require('../pack');
+const { ROOT, installDependencies, npm } = require('../shell');
 const { checkConsumer, emptyProject } = require('./consumer');
+const { checkEveryCommand } = require('./every-command');
 const { MANAGERS, freshEnvironment } = require('./managers');
 const { checkPlugAndPlay } = require('./plug-and-play');
 const { withRegistry } = require('./registry');
+const { rehearseRelease } = require('./release');
 
 const NAME = 'blast-radius-native';
 
@@ -66,7 +68,7 @@ function checkWithoutBinary(tarball, registry) {
 async function fromPackages() {
   const tarballs = packLocal();
   installDependencies(__dirname);
-  await withRegistry((registry) => {
+  await withRegistry(({ address: registry, storage }) => {
     // The registry is still empty, so nothing can come from it.
     for (const manager of MANAGERS) {
       prove('from the tarballs', manager, registry, (cwd) =>
@@ -75,15 +77,13 @@ async function fromPackages() {
     }
     checkWithoutBinary(tarballs[1], registry);
 
-    for (const tarball of packRelease(ROOT, scratchFolder('release'), [currentPlatform()])) {
-      npm(['publish', tarball, '--tag', 'latest'], {
-        cwd: emptyProject(),
-        env: freshEnvironment(registry),
-        stdio: 'pipe',
-      });
-    }
-    for (const manager of MANAGERS.filter(({ isMain }) => isMain))
+    rehearseRelease({ address: registry, storage });
+    for (const manager of MANAGERS.filter(({ isMain }) => isMain)) {
       prove('from a registry', manager, registry, () => [NAME]);
+    }
+    const project = emptyProject();
+    npm(['install', NAME], { cwd: project, env: freshEnvironment(registry), stdio: 'pipe' });
+    checkEveryCommand(project);
   });
 }
 
