@@ -13,7 +13,7 @@ function loadBinary(binary) {
   const machine = `${process.platform}-${process.arch}`;
   // Trying glibc and then musl is much quicker than finding out which one is in use.
   const suffixes = process.platform === 'linux' ? ['-gnu', '-musl'] : [process.platform === 'win32' ? '-msvc' : ''];
-  /** @type {Error[]} */
+  /** @type {import('./js/missing-binary').Failure[]} */
   const failures = [];
   for (const suffix of suffixes) {
     const name = `${binary}.${machine}${suffix}.node`;
@@ -23,9 +23,9 @@ function loadBinary(binary) {
       try {
         const addon = place ? open(place) : require(packaged);
         if (addon.VERSION === VERSION) return { addon, file: place ?? require.resolve(packaged) };
-        failures.push(new Error(`the binary is version ${addon.VERSION}, not ${VERSION}`));
+        failures.push({ place, error: new Error(`the binary is version ${addon.VERSION}, not ${VERSION}`) });
       } catch (error) {
-        failures.push(/** @type {Error} */ (error));
+        failures.push({ place, error: /** @type {Error} */ (error) });
       }
     }
   }

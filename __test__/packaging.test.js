@@ -26,5 +26,7 @@ test('a binary that is missing or broken gives one error with the platform, the 
     stderr: expect.stringMatching(`for ${platform}.*-native-${platform}, and it is not installed.*npm install`),
   });
   folder.write({ [binaryNames(platform)[1]]: 'not a library' });
-  expect(failure().stderr).toMatch(/loading failed.*BINARY_NOT_FOUND/);
+  const { stderr } = failure();
+  expect(stderr).toMatch(/loading failed.*BINARY_NOT_FOUND/);
+  expect(stderr).not.toMatch(/\r|\\r\.|\\u\{d\}/);
 });

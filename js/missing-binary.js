@@ -1,11 +1,19 @@
 'use strict';
+const fs = require('node:fs');
 const path = require('node:path');
 const { codedError } = require('./errors');
 const { PLATFORMS, currentPlatform, packageName } = require('./platforms');
 
 /** In a vendored copy, the folder that holds the folder of each version. */
 const COPY = path.resolve(__dirname, '../..');
-const ABSENT = /no such file|cannot find module|could not be found|image not found/i;
+
+/** @typedef {{ place: string | undefined, error: Error & { code?: string } }} Failure */
+
+/**
+ * The message cannot tell: Windows words it in the user's language, and alike for a library that the binary needs.
+ * @param {Failure} failure
+ */
+const isAbsent = ({ place, error }) => (place ? !fs.existsSync(place) : error.code === 'MODULE_NOT_FOUND');
 
 function isVendored() {
   try {
@@ -18,13 +26,15 @@ function isVendored() {
 /**
  * One error for every way in which the addon can fail to load.
  * @param {string} version
- * @param {Error[]} failures
+ * @param {Failure[]} failures
  */
 function missingBinary(version, failures) {
   const platform = currentPlatform();
   const name = packageName(platform);
-  const broken = failures.find((failure) => !ABSENT.test(failure.message));
-  const finding = broken ? `loading failed: ${broken.message.split('\n')[0]}` : 'it is not installed';
+  const broken = failures.find((failure) => !isAbsent(failure));
+  const finding = broken
+    ? `loading failed: ${broken.error.message.split(/[\r\n]/)[0].replace(/\.$/, '')}`
+    : 'it is not installed';
   if (isVendored()) {
     return codedError(
       'BINARY_NOT_FOUND',

@@ -1,6 +1,6 @@
 'use strict';
 // Starts one command, and on a signal ends it with all that it started.
-const { spawn } = require('node:child_process');
+const { spawn, spawnSync } = require('node:child_process');
 const { codedError } = require('./errors');
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -69,8 +69,13 @@ function signalAll(leader, name) {
     if (!IS_WINDOWS) return process.kill(-leader, name);
     // By its name alone, Windows would look in the project's folder first.
     const taskkill = `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\taskkill.exe`;
-    spawn(taskkill, ['/pid', String(leader), '/t', '/f'], { stdio: 'ignore' }).once('error', () => {});
-    return true;
+    const { status } = spawnSync(taskkill, ['/pid', String(leader), '/t', '/f'], {
+      stdio: 'ignore',
+      timeout: GRACE_MS,
+      windowsHide: true,
+    });
+    // A policy may forbid taskkill. The tool itself can still be ended.
+    return status === 0 || process.kill(leader, 'SIGKILL');
   } catch {
     return false;
   }

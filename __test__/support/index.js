@@ -102,5 +102,6 @@ function exitOf({ status, stdout, stderr }) {
 }
 
 const unixTest = process.platform === 'win32' ? test.skip : test;
+const windowsTest = process.platform === 'win32' ? test : test.skip;
 
-module.exports = { CLI, Folder, ROOT, Repo, analysis, exitOf, isInstalled, thrownBy, unixTest };
+module.exports = { CLI, Folder, ROOT, Repo, analysis, exitOf, isInstalled, thrownBy, unixTest, windowsTest };

@@ -9,4 +9,5 @@ pub mod parallel;
 pub mod paths;
 pub mod sealed;
 pub mod text;
+pub mod windows;
 pub mod wire;

@@ -2,9 +2,9 @@
 
 use super::draft::{Draft, MAX_TEXT_BYTES};
 use super::request::Spelling;
-use crate::base::digest;
 use crate::base::disk::{self, Encoding, Text};
 use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::{digest, paths, windows};
 use crate::repo::git;
 use std::cell::OnceCell;
 use std::fs::Permissions;
@@ -30,7 +30,9 @@ impl SafePath {
                 "Name a file inside it, or set cwd.",
             )
         })?;
-        let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
+        let is_git = |part: Component| {
+            windows::opened_name(&part.as_os_str().to_string_lossy()).eq_ignore_ascii_case(".git")
+        };
         if absolute
             .components()
             .chain(Path::new(written).components())
@@ -42,7 +44,25 @@ impl SafePath {
                 "Use a git command.",
             ));
         }
+        if cfg!(windows) {
+            require_usable_on_windows(written)?;
+        }
         Ok(Self { absolute, relative })
+    }
+
+    /// The same file under the name that was written, if a file system that ignores letter case has
+    /// found it under another.
+    pub fn respelled(&self, written: &str) -> Option<Self> {
+        let name = Path::new(written).file_name()?.to_str()?;
+        let found = paths::name(&self.relative);
+        if name == found || name.to_lowercase() != found.to_lowercase() {
+            return None;
+        }
+        let folder = &self.relative[..self.relative.len() - found.len()];
+        Some(Self {
+            absolute: self.absolute.with_file_name(name),
+            relative: format!("{folder}{name}"),
+        })
     }
 
     /// For what acts on a name and not on its content. Following a link would hit another file.
@@ -61,6 +81,20 @@ impl SafePath {
             "Name a regular file.",
         ))
     }
+}
+
+fn require_usable_on_windows(written: &str) -> Result<()> {
+    for part in Path::new(written).components() {
+        if let Component::Normal(name) = part
+            && !windows::is_usable_name(&name.to_string_lossy())
+        {
+            return Err(Error::invalid_argument(
+                format!("Windows cannot have a file named {written}."),
+                "Use a name that is no device, ends in no dot or space, and has none of <>:\"|?*.",
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// A file as the edits so far have left it.

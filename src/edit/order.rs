@@ -10,11 +10,35 @@ pub struct Write<'p> {
     pub file: Replacement,
     /// Where its content is now, if that is another file.
     pub source: Option<&'p Path>,
+    /// Its name is taken by a file that the batch removes, in another letter case.
+    pub waits_for_removals: bool,
+}
+
+impl<'p> Write<'p> {
+    fn new(name: &'p str, file: Replacement) -> Self {
+        Self {
+            name,
+            file,
+            source: None,
+            waits_for_removals: false,
+        }
+    }
 }
 
 /// New files come first, then those that grow, and removals last, since text may have been cut from
 /// one file and pasted into another. A file is replaced only after its content has arrived elsewhere.
 pub fn safely<'p>(mut writes: Vec<Write<'p>>) -> Vec<Write<'p>> {
+    let mut last = Vec::new();
+    for write in writes.iter_mut().filter(|write| write.waits_for_removals) {
+        if let Some(spare) = spare_copy(write) {
+            let removal = removal_of(&spare);
+            let stand_in = Write {
+                source: write.source,
+                ..spare
+            };
+            last.extend([std::mem::replace(write, stand_in), removal]);
+        }
+    }
     writes.sort_by_key(|write| match (&write.file.expected, &write.file.bytes) {
         (_, None) => isize::MAX,
         (Expected::Content(old), Some(new)) => old.len() as isize - new.len() as isize,
@@ -32,28 +56,15 @@ pub fn safely<'p>(mut writes: Vec<Write<'p>>) -> Vec<Write<'p>> {
         .collect();
     let (order, in_circles) = readers_first(readers);
 
-    let spares: Vec<(&str, Replacement)> = in_circles
+    let mut ordered: Vec<Write> = in_circles
         .iter()
         .filter_map(|&index| spare_copy(&writes[index]))
         .collect();
-    let mut removals = Vec::new();
-    let mut ordered = Vec::new();
-    for (name, file) in spares {
-        let expected = Expected::Content(file.bytes.clone().unwrap_or_default());
-        removals.push(Write {
-            name,
-            file: Replacement::removal(file.path.clone(), expected),
-            source: None,
-        });
-        ordered.push(Write {
-            name,
-            file,
-            source: None,
-        });
-    }
+    let removals: Vec<Write> = ordered.iter().map(removal_of).collect();
     let mut writes: Vec<Option<Write>> = writes.into_iter().map(Some).collect();
     ordered.extend(order.into_iter().filter_map(|index| writes[index].take()));
     ordered.extend(removals);
+    ordered.extend(last);
     ordered
 }
 
@@ -83,8 +94,16 @@ fn readers_first(mut readers: Vec<Vec<usize>>) -> (Vec<usize>, Vec<usize>) {
     (order, in_circles)
 }
 
+fn removal_of<'p>(spare: &Write<'p>) -> Write<'p> {
+    let expected = Expected::Content(spare.file.bytes.clone().unwrap_or_default());
+    Write::new(
+        spare.name,
+        Replacement::removal(spare.file.path.clone(), expected),
+    )
+}
+
 /// The write's content beside its destination, under a name that nothing clears away.
-fn spare_copy<'p>(write: &Write<'p>) -> Option<(&'p str, Replacement)> {
+fn spare_copy<'p>(write: &Write<'p>) -> Option<Write<'p>> {
     let mut names = (1..).map(|number| {
         write
             .file
@@ -93,7 +112,7 @@ fn spare_copy<'p>(write: &Write<'p>) -> Option<(&'p str, Replacement)> {
     });
     let path: PathBuf = names.find(|path| path.symlink_metadata().is_err())?;
     let copy = Replacement::new(path, Expected::Absent, write.file.bytes.clone()?);
-    Some((
+    Some(Write::new(
         write.name,
         Replacement {
             permissions: write.file.permissions.clone(),
@@ -108,6 +127,37 @@ mod tests {
     use super::*;
     use crate::test_support::seeded;
     use proptest::prelude::*;
+
+    #[test]
+    fn a_change_of_letter_case_frees_the_name_first_and_keeps_a_copy_meanwhile() {
+        let old = Path::new("/nowhere/Case.js");
+        let new = Replacement::new("/nowhere/case.js".into(), Expected::Absent, "x".into());
+        let writes = vec![
+            Write::new(
+                "",
+                Replacement::removal(old.into(), Expected::Content("x".into())),
+            ),
+            Write {
+                source: Some(old),
+                waits_for_removals: true,
+                ..Write::new("", new)
+            },
+        ];
+        let describe = |Write { file, .. }: &Write| {
+            let sign = if file.bytes.is_some() { '+' } else { '-' };
+            format!("{sign}{}", file.path.file_name().unwrap().display())
+        };
+        let steps: Vec<String> = safely(writes).iter().map(describe).collect();
+        assert_eq!(
+            steps,
+            [
+                "+case.js.moving-1",
+                "-Case.js",
+                "+case.js",
+                "-case.js.moving-1"
+            ]
+        );
+    }
 
     proptest! {
         #![proptest_config(seeded(1000))]
@@ -124,7 +174,7 @@ mod tests {
                 let old = disk.get(&paths[number]).cloned();
                 if old != bytes {
                     let file = Replacement::removal(paths[number].clone(), old.map_or(Expected::Absent, Expected::Content));
-                    writes.push(Write { name: "", file: Replacement { bytes, ..file }, source: (source < 4).then(|| &*paths[source]) });
+                    writes.push(Write { source: (source < 4).then(|| &*paths[source]), ..Write::new("", Replacement { bytes, ..file }) });
                 }
             }
             for Write { file, .. } in safely(writes) {

@@ -1,8 +1,8 @@
 //! The files that a request's `protect` keeps edits away from.
 
 use super::open::SafePath;
-use crate::base::disk;
 use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::{disk, windows};
 use std::path::Path;
 
 /// Each is a name or a path at any depth, or an absolute path. A folder stands for all that is in it.
@@ -42,9 +42,14 @@ pub fn refuse_protected<'p>(
     Ok(())
 }
 
-/// With a slash at both ends, and in lower case, as some file systems would find it so.
+/// With a slash at both ends, in lower case, and with each name as Windows would open it.
 fn comparable(path: &Path) -> String {
     let text =
         disk::with_slashes(&path.components().collect::<std::path::PathBuf>()).to_lowercase();
-    format!("/{}/", text.trim_matches('/'))
+    let names: Vec<&str> = text
+        .trim_matches('/')
+        .split('/')
+        .map(windows::opened_name)
+        .collect();
+    format!("/{}/", names.join("/"))
 }

@@ -144,7 +144,7 @@ impl Project {
             let Some(metadata) = metadata.ok().filter(|found| found.is_file()) else {
                 return Outcome::Gone;
             };
-            let stamp = Stamp::of(&metadata, now);
+            let stamp = Stamp::of(&file, &metadata, now);
             match known {
                 Some(index) if stamp.is_some() && cached[index].stamp == stamp => {
                     return Outcome::Unchanged;

@@ -180,7 +180,7 @@ impl Session {
     /// The names in a folder of the working tree; none if it cannot be listed.
     pub fn names_on_disk(&self, folder: &str) -> Arc<Vec<String>> {
         self.answers.folders.get(folder.to_owned(), || {
-            disk::names_in(&self.repository.root().join(folder)).unwrap_or_default()
+            disk::names_in(&self.repository.on_disk(folder)).unwrap_or_default()
         })
     }
 
@@ -280,7 +280,7 @@ impl Session {
             Version::Blob(blob) => Some(blob),
             Version::OnDisk => None,
         };
-        if disk::is_out_of_bounds(&self.repository.root().join(path)) {
+        if disk::is_out_of_bounds(&self.repository.on_disk(path)) {
             return None;
         }
         self.answers.sources.get((blob, path.to_owned()), || {
@@ -290,7 +290,7 @@ impl Session {
 
     /// As [`Self::source`], for a file that is needed once.
     pub(super) fn read_text(&self, path: &str, version: Version) -> Option<String> {
-        let file = self.repository.root().join(path);
+        let file = self.repository.on_disk(path);
         let bytes = match version {
             _ if disk::is_out_of_bounds(&file) => return None,
             Version::Absent => return None,

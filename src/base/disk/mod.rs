@@ -6,6 +6,7 @@ mod encoding;
 mod ending;
 mod lock;
 mod mode;
+mod patience;
 mod staged;
 mod stamp;
 mod walk;
@@ -17,6 +18,7 @@ pub use encoding::{Decoded, Encoding, Text, decode, one_character_a_byte};
 pub use ending::{TemporaryChange, finish_writes, require_not_ending, undo_at_end};
 pub use lock::Lock;
 pub use mode::{is_executable, usual_permissions, with_executable};
+pub use patience::despite_scanners;
 pub use staged::is_temporary;
 pub use stamp::Stamp;
 pub use walk::{Ignored, Unlisted, walk};
@@ -24,6 +26,7 @@ pub use write::{Expected, Refusal, Replacement, Writer};
 pub use write::{create_folder, require_writable, update_text, write_own};
 
 use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::windows;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -96,7 +99,13 @@ pub fn read_text(path: &Path, limit: usize) -> Result<Decoded> {
 
 /// The real path, with links resolved.
 pub fn real_path(path: &Path) -> Result<PathBuf> {
-    dunce::canonicalize(path).map_err(|error| Error::reading(path, &error))
+    let real = path
+        .canonicalize()
+        .map_err(|error| Error::reading(path, &error))?;
+    Ok(match real.to_str() {
+        Some(text) if cfg!(windows) => windows::without_verbatim_prefix(text).as_ref().into(),
+        _ => real,
+    })
 }
 
 /// Like [`real_path`], for a path whose end may not exist.
@@ -141,6 +150,15 @@ pub fn working_directory(cwd: Option<&Path>) -> Result<PathBuf> {
         ));
     }
     Ok(directory)
+}
+
+/// `path` in the folder `base`. On Windows, `join` would let a drive in the path replace the folder.
+pub fn beneath(base: &Path, path: &str) -> PathBuf {
+    if windows::after_drive(path).is_some() {
+        base.join(format!("./{path}"))
+    } else {
+        base.join(path)
+    }
 }
 
 /// `path` relative to `base`, with forward slashes, if it lies inside.

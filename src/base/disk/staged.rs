@@ -1,5 +1,6 @@
 //! New content in a temporary file beside its destination. Only `write` may use this.
 
+use super::patience::despite_scanners;
 use crate::base::error::{Error, Result};
 use std::fs::{self, Metadata};
 use std::io::{self, Write};
@@ -31,7 +32,10 @@ impl Staged {
                 .ok()
                 .filter(Metadata::is_file);
             let folder = destination.parent().unwrap_or(Path::new("."));
-            let mut file = builder(existing.is_some()).tempfile_in(folder)?;
+            let mut file = Builder::new()
+                .prefix(PREFIX)
+                .suffix(SUFFIX)
+                .make_in(folder, |path| create(path, existing.is_some()))?;
             file.write_all(bytes)?;
             if let Some(existing) = existing {
                 keep_owner(file.as_file(), &existing);
@@ -51,10 +55,12 @@ impl Staged {
     }
 
     /// A reader sees the old bytes or the new, never a part.
-    pub fn commit(self) -> Result<()> {
-        self.file
-            .persist(&self.destination)
-            .map_err(|failed| Error::writing(&self.destination, &failed.error))
+    pub fn commit(mut self) -> Result<()> {
+        // Unlike tempfile's `persist`, this takes a path of more than 260 characters on Windows.
+        despite_scanners(|| fs::rename(&self.file, &self.destination))
+            .map_err(|error| Error::writing(&self.destination, &error))?;
+        self.file.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -110,23 +116,22 @@ pub fn clear_abandoned(folder: &Path) {
     }
 }
 
-fn builder(replaces: bool) -> Builder<'static, 'static> {
-    let mut builder = Builder::new();
-    builder.prefix(PREFIX).suffix(SUFFIX);
-    if !replaces {
-        use_default_mode(&mut builder);
-    }
-    builder
-}
-
-/// A temporary file is private, but a new file should follow the umask like any other.
+/// What replaces a file is private until it has that file's mode. A new file follows the umask.
 #[cfg(unix)]
-fn use_default_mode(builder: &mut Builder) {
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+fn create(path: &Path, replaces: bool) -> io::Result<fs::File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mode = if replaces { 0o600 } else { 0o666 };
+    fs::File::options()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(path)
 }
 
 #[cfg(not(unix))]
-fn use_default_mode(_: &mut Builder) {}
+fn create(path: &Path, _: bool) -> io::Result<fs::File> {
+    fs::File::create_new(path)
+}
 
 /// Only a privileged user may do this, and only then can the owner be lost.
 #[cfg(unix)]

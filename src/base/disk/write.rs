@@ -3,6 +3,7 @@
 use super::cancellation::{despite_cancellation, require_not_cancelled};
 use super::ending::{begin_write, require_not_ending};
 use super::lock::Lock;
+use super::patience::despite_scanners;
 use super::staged::{self, NewFolders, Staged};
 use super::{Text, read_capped, require_inside, resolve};
 use crate::base::error::{Error, ErrorCode, Result};
@@ -185,7 +186,7 @@ fn folders_of<'p>(files: impl IntoIterator<Item = &'p Path>) -> BTreeSet<&'p Pat
 }
 
 fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).map_err(|error| Error::writing(path, &error))
+    despite_scanners(|| fs::remove_file(path)).map_err(|error| Error::writing(path, &error))
 }
 
 /// `None` for a file to remove.

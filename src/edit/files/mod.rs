@@ -1,17 +1,17 @@
 //! The files of a request as its edits leave them, in memory until all are written.
 
-use super::diff::{Diff, Sides};
+mod completion;
+mod results;
+
 use super::find::squeeze;
+use super::guards;
 use super::open::{OpenFile, SafePath};
-use super::order::{self, Write};
-use super::outcome::{EditResult, Outcome};
-use super::request::{Action, Budget, Completion, Edit, Spelling, is_empty_blob};
-use super::{draft::Draft, guards};
+use super::outcome::EditResult;
+use super::request::{Action, Budget, Edit, Spelling, is_empty_blob};
 use crate::base::deadline::Deadline;
-use crate::base::disk::{self, Expected, Replacement};
+use crate::base::disk;
 use crate::base::error::{Error, ErrorCode, Result};
-use crate::impact::Edited;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// One path, with the file that was there and the one that is to be.
@@ -34,6 +34,8 @@ impl Slot {
 #[derive(Default)]
 pub struct Files {
     slots: BTreeMap<SafePath, Slot>,
+    /// The new name of each file whose letter case changes, where the file system takes both for one.
+    respellings: BTreeMap<SafePath, SafePath>,
 }
 
 pub fn require_hash(edit: &Edit, actual: Option<&str>) -> Result<()> {
@@ -86,6 +88,36 @@ impl Files {
             .ok_or_else(|| Error::gone(&path.absolute))
     }
 
+    /// Where the file is that the file system knows by this path.
+    fn current(&self, path: &SafePath) -> SafePath {
+        self.respellings.get(path).unwrap_or(path).clone()
+    }
+
+    /// Where to put a file that is to be called `written`. That differs from the path on disk only
+    /// when a file of that name, in another letter case, has gone or is `leaving`.
+    fn place_for(
+        &mut self,
+        path: &SafePath,
+        written: &str,
+        leaving: Option<&SafePath>,
+    ) -> Result<SafePath> {
+        let current = self.current(path);
+        if self.slot(&current)?.now.is_some() && leaving != Some(&current) {
+            return Ok(current);
+        }
+        let Some(respelled) = path.respelled(written) else {
+            self.respellings.remove(path);
+            return Ok(path.clone());
+        };
+        let empty = Slot {
+            before: None,
+            now: None,
+        };
+        self.slots.entry(respelled.clone()).or_insert(empty);
+        self.respellings.insert(path.clone(), respelled.clone());
+        Ok(respelled)
+    }
+
     /// `to` is where a move or a copy leads.
     pub fn apply(
         &mut self,
@@ -95,6 +127,10 @@ impl Files {
         budget: &Budget,
         deadline: &Deadline,
     ) -> Result<EditResult> {
+        let path = &match (&edit.action, &edit.path) {
+            (Action::Create { .. }, Some(written)) => self.place_for(path, written, None)?,
+            _ => self.current(path),
+        };
         let slot = self.slot(path)?;
         let (exists, hash) = (
             slot.now.is_some(),
@@ -110,8 +146,21 @@ impl Files {
             (Action::Delete { content, blob }, _) => {
                 self.delete(path, content.as_deref(), blob.as_deref(), edit)?
             }
-            (Action::Move { overwrite, .. }, Some(to)) => self.move_to(path, to, *overwrite)?,
-            (Action::Copy { .. }, Some(to)) => {
+            (
+                Action::Move {
+                    overwrite,
+                    to: written,
+                },
+                Some(to),
+            ) => {
+                let to = self.place_for(to, written, Some(path))?;
+                if to == *path {
+                    require_same_folders(edit.path.as_deref().unwrap_or_default(), written)?;
+                }
+                self.move_to(path, &to, *overwrite)?
+            }
+            (Action::Copy { to: written }, Some(to)) => {
+                let to = &self.place_for(to, written, None)?;
                 let copy = self
                     .slot(path)?
                     .before
@@ -273,161 +322,25 @@ impl Files {
         }
         Ok(slot)
     }
+}
 
-    /// A diff that was cut between two hunks, or inside its last line, has the right counts. Its hash gives it away.
-    pub fn require_complete(
-        &self,
-        edit: &Edit,
-        path: &SafePath,
-        report: &EditResult,
-    ) -> Result<()> {
-        let Some(Completion {
-            blobs,
-            is_doubtful,
-            is_padded,
-            lacks_last_break,
-            last_line,
-        }) = edit.completion.as_ref().filter(|_| !edit.force)
-        else {
-            return Ok(());
-        };
-        let Some(file) = self.slots.get(path).and_then(|slot| slot.now.as_ref()) else {
-            return Ok(());
-        };
-        let is_result = |bytes: &[u8]| {
-            crate::repo::git::blob_name(bytes).is_some_and(|name| name.starts_with(&blobs.new))
-        };
-        let bytes = file.bytes()?;
-        let lacks_last_mark = bytes.strip_suffix(b"\n").is_some_and(is_result);
-        let is_cut = match report.outcome {
-            Outcome::Matched
-                if *is_padded && !has_same_blank_end(file.draft.text(), &edit.replacement) =>
-            {
-                true
-            }
-            Outcome::Matched => {
-                !is_result(&bytes) && (*is_doubtful || lacks_last_mark || file.is_blob(&blobs.old))
-            }
-            Outcome::NotFound => {
-                (*is_doubtful || *is_padded || *lacks_last_break) && file.is_blob(&blobs.old)
-            }
-            _ => false,
-        };
-        if !is_cut {
-            return Ok(());
-        }
-        let cause = format!(
-            "The patch ends at line {last_line}, and does not give the {} that its index line names.",
-            path.relative
-        );
-        let remedy = "Send all of it, with its last line break: it may have been cut off. \
-            If you wrote or edited it, leave out its index line.";
-        Err(Error::new(ErrorCode::InvalidPatch, cause, remedy))
+/// A move that changes only the letter case of a folder would leave the file where it is.
+fn require_same_folders(from: &str, to: &str) -> Result<()> {
+    let mut names = Path::new(from)
+        .iter()
+        .rev()
+        .zip(Path::new(to).iter().rev())
+        .skip(1);
+    if names.any(|(old, new)| {
+        old != new && old.to_string_lossy().to_lowercase() == new.to_string_lossy().to_lowercase()
+    }) {
+        return Err(Error::new(
+            ErrorCode::AlreadyExists,
+            format!("{to} is {from}, since this file system ignores letter case."),
+            "Rename the folder itself, with git mv.",
+        ));
     }
-
-    /// Each text that was edited, by its path now and by the one that it had.
-    pub fn edited(&mut self) -> impl Iterator<Item = (&str, &str, &mut Draft)> {
-        let files = self
-            .slots
-            .iter_mut()
-            .filter_map(|(path, slot)| Some((path.relative.as_str(), slot.now.as_mut()?)));
-        let edited = files.filter(|(_, file)| file.draft.is_changed());
-        edited.map(|(path, file)| {
-            (
-                path,
-                file.origin.as_ref().map_or(path, |origin| &origin.relative),
-                &mut file.draft,
-            )
-        })
-    }
-
-    /// Each changed path from `root`, with its text before the edits and after them.
-    pub fn versions(&self, root: &Path) -> Vec<Edited> {
-        let text = |file: &OpenFile| file.draft.text().trim_start_matches('\u{feff}').to_owned();
-        let is_vacated = |origin: &&SafePath| {
-            self.slots
-                .get(origin)
-                .is_some_and(|slot| slot.now.is_none())
-        };
-        let version = |(path, slot): (&SafePath, &Slot)| {
-            let origin = slot
-                .now
-                .as_ref()
-                .and_then(|file| file.origin.as_ref())
-                .filter(is_vacated);
-            Some(Edited {
-                path: disk::relative_to(root, &path.absolute)?,
-                before: slot.before.as_ref().map(text),
-                after: slot.now.as_ref().map(text),
-                moved_from: origin.and_then(|origin| disk::relative_to(root, &origin.absolute)),
-            })
-        };
-        self.slots
-            .iter()
-            .filter(|(_, slot)| slot.is_changed())
-            .filter_map(version)
-            .collect()
-    }
-
-    /// `prefix` gives the place of `cwd` in its repository.
-    pub fn write_diff(&self, diff: &mut Diff, prefix: impl FnOnce() -> String) {
-        let changed = || self.slots.iter().filter(|(_, slot)| slot.is_changed());
-        let (mut files, mut moved) = (Vec::new(), BTreeSet::new());
-        for (path, Slot { before, now }) in changed() {
-            let Some(now) = now else { continue };
-            let source = now
-                .origin
-                .as_ref()
-                .and_then(|origin| self.slots.get_key_value(origin));
-            let moved_from = source.filter(|(origin, slot)| {
-                before.is_none() && slot.now.is_none() && moved.insert(*origin)
-            });
-            let old = moved_from.map_or(
-                before.as_ref().map(|file| (path, file)),
-                |(origin, slot)| Some((origin, slot.before.as_ref()?)),
-            );
-            files.push(Sides::new(old, Some((path, now))));
-        }
-        for (path, slot) in
-            changed().filter(|(path, slot)| slot.now.is_none() && !moved.contains(path))
-        {
-            files.push(Sides::new(
-                slot.before.as_ref().map(|file| (path, file)),
-                None,
-            ));
-        }
-        diff.add_files(files, prefix);
-    }
-
-    /// What to write, in the order to write it.
-    pub fn writes(&self) -> Result<Vec<Write<'_>>> {
-        let mut batch = Vec::new();
-        for (path, Slot { before, now }) in self.slots.iter().filter(|(_, slot)| slot.is_changed())
-        {
-            let expected = before
-                .as_ref()
-                .map(OpenFile::bytes)
-                .transpose()?
-                .map_or(Expected::Absent, Expected::Content);
-            let origin = now
-                .as_ref()
-                .and_then(|file| file.origin.as_ref())
-                .filter(|&origin| origin != path);
-            let file = Replacement {
-                path: path.absolute.clone(),
-                expected,
-                bytes: now.as_ref().map(OpenFile::bytes).transpose()?,
-                permissions: now.as_ref().and_then(|file| file.permissions.clone()),
-                holds_moved_content: origin.is_some(),
-            };
-            batch.push(Write {
-                name: &path.relative,
-                file,
-                source: origin.map(|origin| &*origin.absolute),
-            });
-        }
-        Ok(order::safely(batch))
-    }
+    Ok(())
 }
 
 /// A diff that names the file's content by its hash is git's own, and has no slips to guard against.
@@ -467,12 +380,4 @@ fn replace(
         _ => None,
     };
     Ok(exact.unwrap_or_else(|| file.draft.apply(edit, path, budget, deadline)))
-}
-
-/// Whether the text has the last visible line of a hunk, with as many blank lines after it.
-fn has_same_blank_end(text: &str, hunk: &str) -> bool {
-    let hunk: Vec<&str> = hunk.lines().map(str::trim).collect();
-    let end = &hunk[hunk.iter().rposition(|line| !line.is_empty()).unwrap_or(0)..];
-    let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    end.is_empty() || lines.windows(end.len()).any(|window| window == end)
 }

@@ -76,7 +76,7 @@ pub fn outside_repository(entries: &[Entry], repository: &Repository) -> Vec<Not
     let is_outside = |entry: &&Entry| {
         let is_on_disk = entry.absolute
             && is_machine_path(&entry.path)
-            && !repository.root().join(&entry.path).exists();
+            && !repository.on_disk(&entry.path).exists();
         is_on_disk && inside_repository(&entry.path, repository).is_none()
     };
     let note = |entry: &Entry| {

@@ -1,6 +1,7 @@
 //! Whether one word is a path, and its plain form. Knows nothing of the words around it.
 
 use super::words::{Phrases, Words};
+use crate::base::windows;
 use crate::source::{is_known_ending, is_known_file_name};
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -46,7 +47,7 @@ pub fn recognise(word: &str, setting: Setting) -> Option<String> {
 
 /// Drops line numbers and symbols, and writes separators as `/`.
 pub fn plain(word: &str, setting: Setting) -> String {
-    let mut path = without_location(word.trim()).to_owned();
+    let mut path = without_location(&windows::without_verbatim_prefix(word.trim())).to_owned();
     if path.contains('\\') {
         let separates = |rest: &str| rest.starts_with(char::is_alphanumeric);
         let is_windows = setting == Setting::Code || path.split('\\').skip(1).any(separates);

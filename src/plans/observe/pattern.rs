@@ -1,8 +1,8 @@
 //! What an entry stands for in a repository, before any changed path is looked at.
 
 use super::starts::Starts;
-use crate::base::disk;
 use crate::base::paths::{self, PathIndex, composed};
+use crate::base::{disk, windows};
 use crate::plans::claims::WrittenPath;
 use crate::repo::git::Repository;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,7 @@ impl Pattern {
                 .own
                 .as_ref()
                 .and_then(|own| disk::collapse(&format!("{own}/{text}")));
-            let beside = beside.filter(|path| repository.root().join(path).exists());
+            let beside = beside.filter(|path| repository.on_disk(path).exists());
             disk::collapse(&format!("{}{text}", repository.prefix())).or(beside)
         } else if written.is_absolute {
             inside_repository(&text, repository)
@@ -45,7 +45,7 @@ impl Pattern {
             // `../../src/a.js` was written from the document's folder.
             None => Self {
                 entry: number,
-                text: text.trim_start_matches("../").to_owned(),
+                text: without_drive(&text).trim_start_matches("../").to_owned(),
                 is_whole: false,
             },
         }
@@ -73,7 +73,7 @@ impl Pattern {
         }
         let beneath = format!("{}{}", starts.first(), self.text);
         let top = beneath.split(['*', '{', '<']).next().unwrap_or_default();
-        if repository.root().join(top).exists() {
+        if repository.on_disk(top).exists() {
             beneath
         } else {
             self.text.clone()
@@ -142,7 +142,7 @@ impl Symlinks {
 /// The path in the repository that an absolute path names, perhaps through a link, or as it was
 /// written in a clone elsewhere whose folder has the same name.
 pub fn inside_repository(path: &str, repository: &Repository) -> Option<String> {
-    let has_drive = path.as_bytes().get(1) == Some(&b':');
+    let has_drive = windows::after_drive(path).is_some();
     let absolute = std::path::PathBuf::from(if has_drive {
         path.to_owned()
     } else {
@@ -153,14 +153,21 @@ pub fn inside_repository(path: &str, repository: &Repository) -> Option<String> 
         let (_, inside) = path.split_once(&format!("/{name}/"))?;
         is_machine_path(path).then(|| inside.to_owned())
     };
+    let as_written = || Some(windows::beneath(repository.root().to_str()?, path)?.to_owned());
     let inside = disk::relative_to(repository.root(), &disk::resolve(&absolute))
+        .or_else(as_written)
         .filter(|inside| !inside.is_empty());
     // With the repository in `/app`, `/app/a.js` may as well be written from the repository's root.
-    if repository.root().join(path).exists() {
+    if repository.on_disk(path).exists() {
         None
     } else {
         inside.or_else(in_other_clone)
     }
+}
+
+/// `D:/a/b.js` is treated like `/a/b.js`. With its drive, git for Windows would refuse it.
+fn without_drive(path: &str) -> &str {
+    windows::after_drive(path).map_or(path, |rest| rest.trim_start_matches('/'))
 }
 
 /// A drawn tree often starts with the folder of the repository itself.

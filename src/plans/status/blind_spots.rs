@@ -32,7 +32,7 @@ pub fn hidden_edits(context: &Context, matcher: &mut Matcher) -> Result<Vec<Stat
 }
 
 fn edits_of(file: &Indexed, session: &Session) -> Result<Vec<StatusEntry>> {
-    let on_disk = session.repository.root().join(&file.path);
+    let on_disk = session.repository.on_disk(&file.path);
     if file.is_submodule {
         let inner = if on_disk.join(".git").exists() {
             Repository::open(&on_disk)?.status()?
@@ -87,7 +87,7 @@ pub fn unseen(
         .map(|pattern| pattern.on_disk(repository, starts))
         .filter(|path| context.counts(path) && !is_own(path))
     {
-        let file = repository.root().join(&path);
+        let file = repository.on_disk(&path);
         let holds_files =
             |found: std::fs::Metadata| Ok(!found.is_dir() || file.read_dir()?.next().is_some());
         let is_known = || {

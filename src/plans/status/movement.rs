@@ -46,11 +46,12 @@ impl Position {
         } else {
             &[]
         } {
-            let file = session.repository.root().join(&entry.path).metadata().ok();
+            let path = session.repository.on_disk(&entry.path);
+            let file = path.metadata().ok();
             let stamp = file
                 .as_ref()
                 .filter(|file| file.is_file())
-                .and_then(|file| Stamp::of(file, now));
+                .and_then(|file| Stamp::of(&path, file, now));
             uncommitted.insert(
                 entry.path.clone(),
                 Edit {

@@ -206,8 +206,7 @@ fn named_files<'c>(claims: &'c Claims, repository: &Repository) -> Result<NamedF
     }
     let item = &claims.contents.item;
     let inside = |path: &Path| disk::relative_to(repository.root(), path);
-    let names_in =
-        |folder: &str| disk::names_in(&repository.root().join(folder)).unwrap_or_default();
+    let names_in = |folder: &str| disk::names_in(&repository.on_disk(folder)).unwrap_or_default();
     let starts = Starts::of_plan(
         repository,
         inside(item.folder()).map(RepoPath::new),

@@ -1,6 +1,7 @@
 //! Runs `git` with an argument vector and a time limit.
 
 use super::location::{Environment, Location};
+use crate::base::disk;
 use crate::base::error::{Error, ErrorCode, Result};
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -92,7 +93,7 @@ impl<'a> Git<'a> {
         }
         // Without GIT_DIR, a hook's variables may still describe another repository.
         let index = env::var_os("GIT_INDEX_FILE")
-            .and_then(|index| dunce::canonicalize(location.root.join(index)).ok());
+            .and_then(|index| disk::real_path(&location.root.join(index)).ok());
         if index.is_none_or(|index| is_foreign_index(&index, location)) {
             command.env_remove("GIT_INDEX_FILE");
         }

@@ -70,7 +70,7 @@ fn no_repository(folder: &Path) -> Error {
 
 fn variable_path(name: &str) -> Option<PathBuf> {
     let path = PathBuf::from(env::var_os(name).filter(|value| !value.is_empty())?);
-    let path = dunce::canonicalize(&path).unwrap_or(path);
+    let path = disk::real_path(&path).unwrap_or(path);
     Some(pointer(&path, "gitdir:").unwrap_or(path))
 }
 
@@ -118,5 +118,5 @@ fn pointer(file: &Path, label: &str) -> Option<PathBuf> {
     let text = String::from_utf8(disk::read_unconfined(file, 1 << 16).ok()?).ok()?;
     let target = file.parent()?.join(text.strip_prefix(label)?.trim());
     // A dangling pointer must fail in git, not let the search go on to an outer repository.
-    Some(dunce::canonicalize(&target).unwrap_or(target))
+    Some(disk::real_path(&target).unwrap_or(target))
 }

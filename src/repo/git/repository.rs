@@ -44,6 +44,11 @@ impl Repository {
         &self.location.root
     }
 
+    /// Where a path from the root lies on disk. It may be any text of a document.
+    pub fn on_disk(&self, path: &str) -> std::path::PathBuf {
+        disk::beneath(self.root(), path)
+    }
+
     /// Where this package keeps its own files for this working tree.
     pub fn private_folder(&self) -> std::path::PathBuf {
         self.location.git_dir.join("blast-radius")
@@ -189,7 +194,7 @@ impl Repository {
         if let Some(content) = self.objects().and_then(|objects| objects.packed_blob(id)) {
             return Ok((content.len() <= limit).then(|| content.to_vec()));
         }
-        let size = match self.objects().and_then(|objects| objects.blob_size(id)) {
+        let size = match self.objects().and_then(|objects| objects.loose_size(id)) {
             Some(size) => size,
             None => lossy(&self.git("cat-file -s").args([id]).output()?)
                 .trim()

@@ -81,7 +81,7 @@ impl Case<'_> {
             return remark(OwnWork, OWN_WORK);
         }
         if now != Version::Absent
-            && crate::base::disk::is_out_of_bounds(&session.repository.root().join(path.as_str()))
+            && crate::base::disk::is_out_of_bounds(&session.repository.on_disk(path.as_str()))
         {
             let message = format!(
                 "{path} changed, and lies outside the server's root, so it was not compared"

@@ -168,7 +168,7 @@ fn missing(case: &Case, claim: &Claim, written: &WrittenPath) -> Result<Option<M
         || written.is_absolute && resolution.sureness == Sureness::Unplaced
         || place.contains("..")
         || !context.counts(place)
-        || session.repository.root().join(place.as_str()).exists()
+        || session.repository.on_disk(place.as_str()).exists()
         || !case.blame.history.touches(place).is_empty()
         || is_brought(case, name, place)
         || others::bring_file(plan, name)
