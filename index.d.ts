@@ -263,6 +263,7 @@ export interface AcceptResult {
 }
 
 export interface ApplyOptions {
+  /** Caps on the work. */
   budget?: EditBudget
   /** The text's file name, which tells how its comments look, and names it in the diff. */
   path?: string
@@ -322,6 +323,7 @@ export interface ChangeRequest {
   targetPath?: string
   /** Another name for `targetPath`. */
   file_path?: string
+  /** Applied in order. Give either these or a `patch`. */
   edits?: readonly (Edit | FileEdit | ToolEdit)[]
   /** In place of `edits`: a unified diff, Codex's `*** Begin Patch`, or SEARCH/REPLACE blocks. */
   patch?: string
@@ -333,6 +335,7 @@ export interface ChangeRequest {
   dryRun?: boolean
   /** Also report what imports the edited files. Default: false. */
   includeImpact?: boolean
+  /** Caps on the work. */
   budget?: EditBudget
   /** Drops the batch, unless a file has been replaced already. Its edits then have the code `INTERRUPTED`. */
   signal?: AbortSignal
@@ -630,9 +633,11 @@ export interface DroppedFromPlan {
 export interface Edit {
   /** Relative to `cwd`. Default: the request's. With neither, the file is looked for. */
   targetPath?: string
+  /** Literal text. Also `old_string`. */
   targetString: string
   /** Literal text. */
   replacementString: string
+  /** Every occurrence, instead of the only one. Also `replace_all`. */
   replaceAll?: boolean
   /** Skips the places that are part of a longer name or number. Default: false. */
   wholeWord?: boolean
@@ -799,6 +804,7 @@ export interface FigmaOptions {
 }
 
 export interface FileEdit {
+  /** `create`, `move` or `delete`. */
   action: 'create' | 'delete' | 'move'
   /** Relative to `cwd`. Default: the request's. */
   targetPath?: string

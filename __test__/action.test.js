@@ -25,8 +25,7 @@ function checkout({ flags = [], installs = true } = {}) {
   repo.git('switch', '--detach');
   if (flags.length === 0) repo.git('merge', '--no-ff', '--no-edit', 'origin/discounts');
   if (installs) {
-    fs.mkdirSync(repo.path('node_modules'));
-    fs.symlinkSync(ROOT, repo.path('node_modules/blast-radius-native'), 'junction');
+    repo.installPackage();
   }
   return repo;
 }

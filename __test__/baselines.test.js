@@ -2,7 +2,7 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const { checkBlastRadiusStaleness, checkItem, scanItems } = require('..');
-const { Folder, Repo, analysis, unixTest } = require('./support');
+const { Folder, Repo, analysis, unixTest, testUnlessWine } = require('./support');
 
 const PLAN = 'plans/cart.md';
 const codes = (result) => result.notes.map((note) => note.code);
@@ -244,7 +244,7 @@ describe('what git status does not show', () => {
     expect(seen(repo.check())).toEqual([[], []]);
   });
 
-  test('an edit inside a submodule is seen, if it is to a listed file', () => {
+  testUnlessWine('an edit inside a submodule is seen, if it is to a listed file', () => {
     const repo = History.with();
     repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', History.with().root, 'lib');
     repo.commit({ [PLAN]: analysis('lib/a.js') });

@@ -41,6 +41,17 @@ describe('a built plan', () => {
     expect(await history(...steps).status()).toMatchObject({ plans: [], built: [{ path: PLAN }] });
   });
 
+  test.each([
+    ['Phase 2: Wrapping at the till', [], [PLAN]],
+    ['Phase 2: Wrapping at the till (done)', [PLAN], []],
+    ['Phase 2: Testing', [PLAN], []],
+  ])('is told from one that stops before a last stage with no promise: %s', async (title, built, open) => {
+    const text = `# Gift wrap\n\n## Phase 1: The fee\n\n${TASKS.join('\n')}\n\n## ${title}\n\nLet the cashier offer it.\n`;
+    const result = await history({ [PLAN]: text }, WORK).status();
+    expect([result.built, result.plans].map((plans) => plans.map(({ path }) => path))).toEqual([built, open]);
+    expect(result.summary.warning).toBe(0);
+  });
+
   test('says so once when it is named, and findPlans still reads marks only', async () => {
     const { repo, commits, status } = history({ [PLAN]: TEXT }, WORK);
     const [named] = (await status({ paths: [PLAN] })).plans;

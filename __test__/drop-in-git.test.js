@@ -5,7 +5,7 @@ const { once } = require('node:events');
 const { Worker } = require('node:worker_threads');
 const { checkBlastRadiusStaleness } = require('..');
 const { seededRandom } = require('../bench/measure');
-const { Folder, ROOT, Repo, analysis, unixTest } = require('./support');
+const { Folder, ROOT, Repo, analysis, unixTest, testUnlessWine } = require('./support');
 
 const check = (cwd, hash, ...files) =>
   checkBlastRadiusStaleness({ codebase_hash: hash }, 'now', analysis(...files), null, { cwd });
@@ -216,7 +216,7 @@ test('a loose object that is corrupt gives a fallback', () => {
   expect(overlap(repo.root, base, 'a.js')).toBe('git-diff-failed');
 });
 
-test('a linked worktree has its own HEAD, also inside its hooks', () => {
+testUnlessWine('a linked worktree has its own HEAD, also inside its hooks', () => {
   const { repo, base } = twoCommits();
   const linked = new Repo();
   repo.git('worktree', 'add', '--detach', linked.root, base);

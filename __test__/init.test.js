@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const jsonc = require('jsonc-parser');
 const toml = require('smol-toml');
-const { Folder, ROOT, Repo } = require('./support');
+const { Folder, ROOT, Repo, testUnlessWine } = require('./support');
 const { CONFIG, connect, project, tool } = require('./support/mcp-client');
 
 const AGENTS = {
@@ -69,8 +69,7 @@ describe.each(Object.entries(AGENTS))('init %s', (agent, { server, hooks, events
     origin.git('branch', '--force', 'main');
     origin.git('switch', 'main');
     const repo = origin.clone().write({ 'src/new.js': '' });
-    fs.mkdirSync(repo.path('node_modules'));
-    fs.symlinkSync(ROOT, repo.path('node_modules/blast-radius-native'), 'junction');
+    repo.installPackage();
     const cwd = repo.path('src');
 
     const settings = parsed(repo, hooks);
@@ -210,7 +209,7 @@ describe('an entry that init did not write', () => {
   });
 });
 
-test('a settings folder that links outside the project is refused', () => {
+testUnlessWine('a settings folder that links outside the project is refused', () => {
   const [repo, outside] = [Repo.create(), new Folder()];
   fs.symlinkSync(outside.root, repo.path('.claude'), 'junction');
   expect(init(repo, 'claude')).toMatchObject({ status: 2, stderr: expect.stringContaining('.claude') });

@@ -35,13 +35,13 @@ describe('the root', () => {
   let repo, outside;
   beforeAll(() => {
     [repo, outside] = [project({ design: { source: { file: 'design.json' } } }, { 'design.json': '{}' }), project()];
-    fs.symlinkSync(outside.root, repo.path('link'), 'junction');
+    if (!process.env.UNDER_WINE) fs.symlinkSync(outside.root, repo.path('link'), 'junction');
   });
 
   describe.each([
     ['a relative path', () => path.relative(repo.root, outside.root)],
     ['an absolute path', () => outside.root],
-    ['a link', () => 'link'],
+    ...(process.env.UNDER_WINE ? [] : [['a link', () => 'link']]),
   ])('is not left by %s', (_, wayOut) => {
     test('in cwd or in a path', async () => {
       const cwd = wayOut();

@@ -24,7 +24,7 @@ const run = (repo, ...args) => repo.cli(['run', ...args], { env });
 /** The exit code and all the output, since a tool that never started fails too. */
 function report(repo, ...args) {
   const { status, stdout, stderr } = run(repo, ...args);
-  return [status, stdout + stderr];
+  return [status, require('node:util').stripVTControlCharacters(stdout + stderr)];
 }
 
 function project(committed, changed) {

@@ -394,12 +394,15 @@ describe('--revert-strays never removes a file without a copy', () => {
   });
 });
 
-test.each([
-  [
+const KEEPS_SIZE_AND_TIME = [
     'an edit that keeps size and time',
     "const was = fs.statSync('d/b.txt'); fs.writeFileSync('d/b.txt', 'new'); fs.utimesSync('d/b.txt', was.atime, was.mtime)",
     'd/b.txt',
-  ],
+  ];
+
+test.each([
+  // Git for Windows cannot see this edit, so it could not be committed either.
+  ...(process.platform === 'win32' ? [] : [KEEPS_SIZE_AND_TIME]),
   ['a file in an empty folder', "fs.writeFileSync('empty/c.txt', '')", 'empty/c.txt'],
   ['a tracked file in an ignored folder', "fs.writeFileSync('out/kept.txt', 'longer')", 'out/kept.txt'],
   ['a deletion', "fs.rmSync('d/b.txt')", 'd/b.txt'],

@@ -217,8 +217,7 @@ describe('init', () => {
       stdout: '',
       stderr: expect.stringMatching(/^blast-radius is not installed.*\n$/),
     });
-    fs.mkdirSync(repo.path('node_modules'));
-    fs.symlinkSync(ROOT, repo.path('node_modules/blast-radius-native'), 'junction');
+    repo.installPackage();
     expect(stop().stdout).toContain('bad: a.js');
     repo.cli(['init', 'copilot', '--remove']);
     expect(repo.git('status', '--porcelain')).toBe('');

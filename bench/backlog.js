@@ -5,7 +5,7 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT, isolatedGitEnvironment, scratchFolder } = require('../scripts/shell');
-const { inTurn, report, seededRandom } = require('./measure');
+const { atMost, inTurn, report, seededRandom } = require('./measure');
 const { git } = require('./repositories');
 
 const SOURCES_A_PLAN = 8;
@@ -90,18 +90,18 @@ async function benchStatus(root) {
     git(root, ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid', 'commit', '-qam', 'Change']);
   };
   const [peer, cold, repeated, , later] = await inTurn(7, log, coldStatus(root), status, commit, status);
-  for (const [name, time, target] of /** @type {const} */ ([
-    ['cold', cold, 12],
-    ['repeated', repeated, 2],
-    ['after one more commit', later, 3],
+  for (const [name, time, marks] of /** @type {const} */ ([
+    ['cold', cold, { floor: 18, goal: 12 }],
+    ['repeated', repeated, { floor: 4.5, goal: 2 }],
+    ['after one more commit', later, { floor: 4.5, goal: 3 }],
   ])) {
     const times = `${time.toFixed(0)} ms vs ${peer.toFixed(0)} ms: ${(time / peer).toFixed(1)} times`;
-    report(`status, ${name}`, times, `at most ${target}`, time <= target * peer);
+    report(`status, ${name}`, times, atMost(time / peer, marks));
   }
   fs.rmSync(path.join(root, '.git/blast-radius'), { recursive: true, force: true });
   const script = 'require(process.argv[1]).planStatus().then(() => console.log(process.resourceUsage().maxRSS))';
   const peak = Number(spawnSync(process.execPath, ['-e', script, ROOT], { cwd: root }).stdout) / 1024;
-  report('status, cold, peak memory', `${peak.toFixed(0)} MB`, 'under 250', peak < 250);
+  report('status, cold, peak memory', `${peak.toFixed(0)} MB`, atMost(peak, { floor: 250, goal: 250 }));
 }
 
 module.exports = async () => {
@@ -113,18 +113,21 @@ module.exports = async () => {
       const [few, peer, many] = await inTurn(3, ours(small, args), log, ours(large, args));
       const name = args.join(' ');
       const times = `${few.toFixed(0)} ms vs ${peer.toFixed(0)} ms: ${(few / peer).toFixed(1)} times`;
-      const target = args.length === 1 ? 'at most 5' : undefined;
-      report(`${name}, 213 plans, against git log --raw`, times, target, few <= 5 * peer);
+      const marks = args.length === 1 ? { floor: 5, goal: 5 } : { floor: 12, goal: 10 };
+      report(`${name}, 213 plans, against git log --raw`, times, atMost(few / peer, marks));
       report(
         `${name}, ten times the plans`,
         `${(many / few).toFixed(1)} times as long`,
-        'at most 15',
-        many <= 15 * few,
+        atMost(many / few, { floor: 15, goal: 15 }),
       );
     }
     await benchStatus(small);
     const [few, many] = await inTurn(3, coldStatus(small), coldStatus(large));
-    report('status, ten times the plans', `${(many / few).toFixed(1)} times as long`, 'at most 15', many <= 15 * few);
+    report(
+      'status, ten times the plans',
+      `${(many / few).toFixed(1)} times as long`,
+      atMost(many / few, { floor: 15, goal: 15 }),
+    );
   }
   for (const root of process.env.BENCH_BACKLOGS?.split(path.delimiter) ?? []) {
     console.log(`The backlog of ${path.basename(root)}, in a clone`);

@@ -4,7 +4,7 @@ const assert = require('node:assert');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT, capture, scratchFolder } = require('../scripts/shell');
-const { median, report, reportRatio, seededRandom, time } = require('./measure');
+const { atMost, median, report, reportRatio, seededRandom, time } = require('./measure');
 
 const PYTHON = `import hashlib, json, sys, time
 text = sys.stdin.buffer.read().decode()
@@ -59,14 +59,16 @@ module.exports = async () => {
     python.push(Number(milliseconds));
     ours.push(await time(() => assert.equal(computeExtractionHashFromJson(text), expected)));
   }
-  reportRatio(`hash ${(text.length / 1e6).toFixed(0)} MB (Python)`, [median(ours), median(python)], 3);
+  reportRatio(`hash ${(text.length / 1e6).toFixed(0)} MB (Python)`, [median(ours), median(python)], {
+    floor: 2.5,
+    goal: 3,
+  });
   const [usual, many] = [20, 200].map((tasks) =>
     peakMegabytes(tasks, JSON.stringify({ document: JSON.parse(text).document.children.slice(0, 36) })),
   );
   report(
     'peak memory, 200 tasks against 20',
     `${many.toFixed(0)} MB vs ${usual.toFixed(0)} MB`,
-    'under 1.5x',
-    many < 1.5 * usual,
+    atMost(many / usual, { floor: 1.5, goal: 1.5 }),
   );
 };

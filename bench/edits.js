@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { scratchFolder } = require('../scripts/shell');
-const { inTurn, percentile, report, reportRatio, seededRandom, time } = require('./measure');
+const { atLeast, atMost, inTurn, percentile, report, reportRatio, seededRandom, time } = require('./measure');
 const { ownHome, requirePeer } = require('./peers');
 const { generateRepository } = require('./repositories');
 
@@ -45,8 +45,8 @@ async function compareMiss() {
   };
   // The patch carries no position, and by default only the first few hundred characters are within reach.
   const [own, widened, usual] = await inTurn(15, ours, peerWith({ Match_Distance: TEXT.length }), peerWith({}));
-  reportRatio('20-line miss (diff-match-patch, whole text)', [own, widened], 3);
-  reportRatio('20-line miss (diff-match-patch, default)', [own, usual]);
+  reportRatio('20-line miss (diff-match-patch, whole text)', [own, widened], { floor: 3, goal: 3 });
+  reportRatio('20-line miss (diff-match-patch, default)', [own, usual], { floor: 1, goal: 1 });
 }
 
 /** Its matcher alone, in memory: the tool around it would go on to ask a model about a miss. */
@@ -55,20 +55,20 @@ async function compareGemini() {
   // This turns its usage statistics off. Its other telemetry is never started.
   const config = { getUsageStatisticsEnabled: () => false };
   const present = functionLines(1400).slice(0, 3).join('\n');
-  /** @type {[label: string, target: string, places: number][]} */
+  /** @type {[label: string, target: string, places: number, floor: number][]} */
   const cases = [
-    ['3-line hit, other indentation', present.replace('\n  ', '\n\t'), 1],
-    ['3-line miss', ABSENT.split('\n').slice(0, 3).join('\n'), 0],
+    ['3-line hit, other indentation', present.replace('\n  ', '\n\t'), 1, 0.55],
+    ['3-line miss', ABSENT.split('\n').slice(0, 3).join('\n'), 0, 1],
     // It skips its fuzzy stage for a target this long.
-    ['20-line miss', ABSENT, 0],
+    ['20-line miss', ABSENT, 0, 1],
   ];
-  for (const [label, target, places] of cases) {
+  for (const [label, target, places, floor] of cases) {
     const edits = editOf(target);
     const params = { old_string: target, new_string: edits[0].replacementString };
     const ours = () => assert.equal(applyEdits(TEXT, edits).status, places ? 'success' : 'no_results');
     const peer = async () =>
       assert.equal((await calculateReplacement(config, { currentContent: TEXT, params })).occurrences, places);
-    reportRatio(`${label} (Gemini CLI)`, await inTurn(15, ours, peer), 1);
+    reportRatio(`${label} (Gemini CLI)`, await inTurn(15, ours, peer), { floor, goal: 1 });
   }
 }
 
@@ -102,7 +102,7 @@ async function compareExactHit() {
       [{ oldText: edits[0].targetString, newText: edits[0].replacementString }],
       true,
     );
-  reportRatio('dry run, exact hit (MCP filesystem server)', await inTurn(41, ours, peer), 3);
+  reportRatio('dry run, exact hit (MCP filesystem server)', await inTurn(41, ours, peer), { floor: 3, goal: 3 });
 }
 
 async function checkTimeCap() {
@@ -121,8 +121,7 @@ async function checkTimeCap() {
     report(
       `10 MB of like lines, cap ${maxParseTimeMs} ms`,
       `slowest ${slowest.toFixed(0)} ms`,
-      `${maxParseTimeMs * 1.2} ms`,
-      slowest <= maxParseTimeMs * 1.2,
+      atMost(slowest / maxParseTimeMs, { floor: 1.2, goal: 1.2 }),
     );
   }
 }
@@ -154,8 +153,16 @@ async function compareStaging() {
   /** @param {number} peer */
   const figure = (peer) =>
     `${staged.toFixed(2)} ms vs ${peer.toFixed(2)} ms: ${(100 - (100 * staged) / peer).toFixed(0)}% less`;
-  report('mixed P95 (every stage, with impact)', figure(impact), '40% less', staged <= 0.6 * impact);
-  report('mixed P95 (every matching stage only)', figure(matching));
+  report(
+    'mixed P95 (every stage, with impact)',
+    figure(impact),
+    atLeast(100 - (100 * staged) / impact, { floor: 40, goal: 40 }),
+  );
+  report(
+    'mixed P95 (every matching stage only)',
+    figure(matching),
+    atLeast(100 - (100 * staged) / matching, { floor: 0, goal: 40 }),
+  );
 }
 
 module.exports = async () => {

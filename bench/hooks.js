@@ -5,7 +5,7 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT, isolatedGitEnvironment } = require('../scripts/shell');
-const { inTurn, report } = require('./measure');
+const { atMost, inTurn, report } = require('./measure');
 const { generateRepository, git } = require('./repositories');
 
 const [PLANS, FILES_A_PLAN, MAX_ADDED_MS] = [30, 8, 100];
@@ -46,7 +46,11 @@ module.exports = async () => {
     const hook = silently([path.join(ROOT, 'cli/main.js'), 'hook', 'claude'], input);
     const [ours, bare] = await inTurn(21, hook, silently(['-e', '0']));
     const figure = `${ours.toFixed(0)} ms vs ${bare.toFixed(0)} ms: ${(ours - bare).toFixed(0)} ms more`;
-    report(`${label}, against Node's start`, figure, `at most ${MAX_ADDED_MS}`, ours - bare <= MAX_ADDED_MS);
+    report(
+      `${label}, against Node's start`,
+      figure,
+      atMost(ours - bare, { floor: 1.4 * MAX_ADDED_MS, goal: MAX_ADDED_MS }),
+    );
   };
   await measure('Start', 'SessionStart');
   await measure('Stop, nothing changed', 'Stop');

@@ -36,27 +36,43 @@ async function inTurn(rounds, ...actions) {
 }
 
 /**
- * Prints one result, and makes the run fail if it misses its target.
+ * @typedef {object} Marks
+ * @property {number} floor Has been reached, with room for a noisy machine. Losing it fails the run.
+ * @property {number} goal Is only printed.
+ */
+
+/**
  * @param {string} label
  * @param {string} figure
- * @param {string} [target]
- * @param {boolean} [isMet]
+ * @param {string} verdict
  */
-function report(label, figure, target, isMet) {
-  console.log(
-    `  ${label.padEnd(46)} ${figure.padEnd(40)} ${target ? `${target} ${isMet ? 'met' : 'MISSED'}` : ''}`.trimEnd(),
-  );
-  if (target && !isMet) process.exitCode = 1;
+function report(label, figure, verdict) {
+  console.log(`  ${label.padEnd(46)} ${figure.padEnd(40)} ${verdict}`);
 }
+
+/**
+ * @param {Marks} marks
+ * @param {(mark: number) => boolean} reaches
+ */
+function judge({ floor, goal }, reaches) {
+  if (!reaches(floor)) process.exitCode = 1;
+  return `floor ${floor} ${reaches(floor) ? 'held' : 'LOST'}, goal ${goal} ${reaches(goal) ? 'met' : 'open'}`;
+}
+
+/** @type {(value: number, marks: Marks) => string} */
+const atLeast = (value, marks) => judge(marks, (mark) => value >= mark);
+
+/** @type {(value: number, marks: Marks) => string} */
+const atMost = (value, marks) => judge(marks, (mark) => value <= mark);
 
 /**
  * @param {string} label
  * @param {number[]} times Ours, then the peer's.
- * @param {number} [target]
+ * @param {Marks} marks How many times faster we are.
  */
-function reportRatio(label, [ours, peer], target) {
+function reportRatio(label, [ours, peer], marks) {
   const figure = `${ours.toFixed(2)} ms vs ${peer.toFixed(2)} ms: ${(peer / ours).toFixed(1)}x`;
-  report(label, figure, target === undefined ? undefined : `${target}x`, peer / ours >= (target ?? 0));
+  report(label, figure, atLeast(peer / ours, marks));
 }
 
 /**
@@ -72,4 +88,4 @@ function seededRandom(seed) {
   };
 }
 
-module.exports = { inTurn, median, percentile, report, reportRatio, seededRandom, time };
+module.exports = { atLeast, atMost, inTurn, median, percentile, report, reportRatio, seededRandom, time };

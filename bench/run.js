@@ -1,5 +1,5 @@
 'use strict';
-// Usage: npm run bench [-- <suite>...]. Exits 1 if a target is missed.
+// Usage: npm run bench [-- <suite>...]. Exits 1 if a row falls below its floor.
 const os = require('node:os');
 const { installDependencies } = require('../scripts/shell');
 

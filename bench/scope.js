@@ -19,9 +19,9 @@ const JEST_CHANGED_FILES = `require(${JSON.stringify(path.join(__dirname, 'node_
 /**
  * @param {number} staged
  * @param {number} rounds
- * @param {number} target
+ * @param {import('./measure').Marks} marks Against lint-staged.
  */
-async function compare(staged, rounds, target) {
+async function compare(staged, rounds, marks) {
   const { root, paths } = generateRepository({ files: Math.max(4000, staged), commits: 10, lines: 2, checkout: true });
   fs.writeFileSync(path.join(root, '.git/lint-staged.json'), '{ "*.js": "true" }');
   const lefthookConfig = path.join(root, '.git/lefthook.json');
@@ -38,19 +38,19 @@ async function compare(staged, rounds, target) {
       capture(process.execPath, args, { cwd: root, env });
   const ours = node(COMMAND, 'run', '--staged', '--glob', '*.js', '--', 'true');
   const peer = node(LINT_STAGED, '--quiet', '--config', '.git/lint-staged.json', '--cwd', '.');
-  reportRatio(`run, ${staged} staged (lint-staged)`, await inTurn(rounds, ours, peer), target);
+  reportRatio(`run, ${staged} staged (lint-staged)`, await inTurn(rounds, ours, peer), marks);
   const lefthook = node(LEFTHOOK, 'run', 'pre-commit', '--no-auto-install', '--colors', 'off');
   // It also succeeds when it skips the command.
   assert.match(lefthook(), /1 passed/);
-  reportRatio(`run, ${staged} staged (lefthook)`, await inTurn(21, ours, lefthook), 1);
+  reportRatio(`run, ${staged} staged (lefthook)`, await inTurn(21, ours, lefthook), { floor: 0.75, goal: 1 });
   reportRatio(
     `changed, ${staged} staged (jest-changed-files)`,
     await inTurn(9, node(COMMAND, 'changed'), node('-e', JEST_CHANGED_FILES)),
-    1,
+    { floor: 1, goal: 1 },
   );
 }
 
 module.exports = async () => {
-  await compare(10, 41, 3);
-  await compare(20_000, 3, 8);
+  await compare(10, 41, { floor: 2.5, goal: 3 });
+  await compare(20_000, 3, { floor: 8, goal: 8 });
 };

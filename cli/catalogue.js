@@ -2,24 +2,17 @@
 // The commands, and the flags that all of them take.
 /** @import { Command, Flag } from './main' */
 
-const COMMAND_NAMES = [
-  'status',
-  'verify',
-  'check',
-  'scan',
-  'accept',
-  'close',
-  'files',
-  'changed',
-  'run',
-  'design',
-  'change',
-  'impact',
-  'init',
-  'mcp',
-  'hook',
-  'vendor',
-];
+/** By the job that they do. */
+const GROUPS = {
+  'Keep plans and guides true': ['status', 'verify', 'close', 'accept', 'files'],
+  'Work on the changed files only': ['run', 'changed'],
+  'Edit safely': ['change', 'impact'],
+  'Watch designs': ['design'],
+  'Set up an agent or a project': ['init', 'mcp', 'hook', 'vendor'],
+  "Count changed files, by iSDLC's rule": ['check', 'scan'],
+};
+
+const COMMAND_NAMES = Object.values(GROUPS).flat();
 
 /** @type {Record<string, Flag>} */
 const COMMON_FLAGS = {
@@ -36,4 +29,4 @@ const command = (name) => require(`./commands/${name}`);
 
 const commands = () => COMMAND_NAMES.map(command);
 
-module.exports = { COMMAND_NAMES, COMMON_FLAGS, command, commands };
+module.exports = { COMMAND_NAMES, COMMON_FLAGS, GROUPS, command, commands };

@@ -1,4 +1,5 @@
 'use strict';
+const { COMMON_FLAGS, GROUPS, command, commands } = require('./catalogue');
 /** @import { Command, Flag } from './main' */
 
 /** @param {[string, string][]} rows */
@@ -20,16 +21,15 @@ function flagList(flags) {
 /** @param {string[]} examples */
 const exampleList = (examples) => `Examples:\n${examples.map((example) => `  blast-radius ${example}`).join('\n')}`;
 
-/**
- * @param {Command[]} commands
- * @param {Record<string, Flag>} commonFlags
- */
-function overview(commands, commonFlags) {
+function overview() {
+  const width = Math.max(...commands().map(({ usage }) => usage.length));
+  /** @type {(command: Command) => [string, string]} */
+  const row = ({ usage, summary }) => [usage.padEnd(width), summary];
   return [
     'Usage: blast-radius <command> [options]',
-    `Commands:\n${columns(commands.map(({ usage, summary }) => [usage, summary]))}`,
-    flagList(commonFlags),
-    exampleList(commands.map(({ examples }) => examples[0])),
+    ...Object.entries(GROUPS).map(([job, names]) => `${job}:\n${columns(names.map(command).map(row))}`),
+    flagList(COMMON_FLAGS),
+    exampleList(commands().map(({ examples }) => examples[0])),
     'Run "blast-radius <command> --help" for the options and exit codes of one command.',
   ].join('\n\n');
 }

@@ -3,7 +3,7 @@
 // Parses the arguments, runs one command and sets the exit code. Decisions and wording are in Rust.
 const { parseArgs } = require('node:util');
 const { codedError, messageOf } = require('../js/errors');
-const { COMMAND_NAMES, COMMON_FLAGS, command: load, commands } = require('./catalogue');
+const { COMMAND_NAMES, COMMON_FLAGS, command: load } = require('./catalogue');
 
 const VERSION = '0.1.0';
 const EXIT_ERROR = 2;
@@ -62,7 +62,7 @@ async function main(args) {
   if (!word || word.value === 'help') {
     const topic = loose.positionals[1];
     if (COMMAND_NAMES.includes(topic)) return print(require('./help').commandHelp(load(topic), COMMON_FLAGS));
-    const overview = require('./help').overview(commands(), COMMON_FLAGS);
+    const overview = require('./help').overview();
     if (word || loose.values.help) return print(overview);
     process.stderr.write(`${overview}\n`);
     return EXIT_ERROR;

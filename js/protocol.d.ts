@@ -129,11 +129,15 @@ export interface JobResult {
 export interface McpSource {
   /** Starts a server on standard input and output. */
   command?: string
+  /** Those of `command`. */
   args?: string[]
   /** In place of `command`: a server over HTTP. */
   url?: string
+  /** Default: `get_design_context`. */
   tool?: string
+  /** More arguments for the tool. */
   arguments?: Record<string, unknown>
+  /** Also compare the images in its answer. */
   images?: boolean
 }
 

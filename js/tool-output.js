@@ -47,8 +47,11 @@ class ToolOutput {
     this.#heldBytes = 0;
   }
 
+  /** Without colours, which many tools also write to a pipe on Windows and in CI. */
   get text() {
-    return Buffer.concat([this.#start, Buffer.from(this.isTruncated ? '\n[…]\n' : ''), this.#end]).toString();
+    const bytes = Buffer.concat([this.#start, Buffer.from(this.isTruncated ? '\n[…]\n' : ''), this.#end]);
+    // eslint-disable-next-line no-control-regex
+    return bytes.toString().replace(/\x1b\[[\d;]*m/g, '');
   }
 }
 

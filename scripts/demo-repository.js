@@ -1,5 +1,5 @@
 'use strict';
-// Small real repositories: one with an item for each severity, and one with plans for `status`.
+// A small real repository, with an item for each severity.
 const fs = require('node:fs');
 const path = require('node:path');
 const { capture, isolatedGitEnvironment, scratchFolder } = require('./shell');
@@ -52,31 +52,4 @@ function createDemoRepository(root = scratchFolder('demo')) {
   return { root, items: Object.keys(ITEMS) };
 }
 
-const PLANS = {
-  discounts: '- [ ] Extend `cartTotal()` in `src/cart.js` to take off a discount',
-  receipts: '- [ ] Add a footer to `printReceipt()` in `src/receipt.js`',
-  search: '- [ ] Make `search()` in `src/search.js` ignore letter case',
-  logging: '- [x] Create `src/log.js`',
-};
-
-/** @param {string} [root] An empty folder. */
-function createDemoPlans(root = scratchFolder('demo')) {
-  const { append, commit } = startRepository(root);
-  /** @type {(name: string, body: string) => string} */
-  const code = (name, body) => `export function ${name}(items) {\n  return ${body};\n}\n`;
-  /** @type {(file: string, text: string) => void} */
-  const replace = (file, text) => fs.writeFileSync(path.join(root, file), text);
-  append('src/cart.js', code('cartTotal', 'sum(items)'));
-  append('src/receipt.js', code('printReceipt', 'items.join()'));
-  append('src/search.js', code('search', 'items.filter( isMatch )'));
-  for (const [name, task] of Object.entries(PLANS)) append(`docs/plans/${name}.md`, `# Plan: ${name}\n\n${task}\n`);
-  commit('Plan four changes');
-  replace('src/search.js', code('search', 'items.filter(isMatch)'));
-  append('src/receipt.js', code('mailReceipt', 'send(items)'));
-  commit('Mail receipts');
-  replace('src/cart.js', code('subtotal', 'sum(items)'));
-  commit('Call it a subtotal');
-  return { root, stale: 'docs/plans/discounts.md' };
-}
-
-module.exports = { createDemoPlans, createDemoRepository };
+module.exports = { createDemoRepository };

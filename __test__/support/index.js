@@ -28,6 +28,18 @@ class Folder {
     return this;
   }
 
+  /** Gives it this checkout as its installed package. Wine has no junctions, so there a package leads to it. */
+  installPackage() {
+    const folder = 'node_modules/blast-radius-native';
+    if (process.env.UNDER_WINE) {
+      const leadingTo = (file) => [`${folder}/${file}`, `module.exports = require(${JSON.stringify(path.join(ROOT, file))});`];
+      return this.write({ [`${folder}/package.json`]: '{}', ...Object.fromEntries(['index.js', 'cli/main.js'].map(leadingTo)) });
+    }
+    fs.mkdirSync(this.path('node_modules'), { recursive: true });
+    fs.symlinkSync(ROOT, this.path(folder), 'junction');
+    return this;
+  }
+
   read(file, encoding = 'utf8') {
     return fs.readFileSync(this.path(file), encoding);
   }
@@ -101,7 +113,21 @@ function exitOf({ status, stdout, stderr }) {
   return status;
 }
 
+/** For a test that needs a junction, or git's shell. docs/development.md says why Wine has neither. */
+const testUnlessWine = process.env.UNDER_WINE ? test.skip : test;
 const unixTest = process.platform === 'win32' ? test.skip : test;
 const windowsTest = process.platform === 'win32' ? test : test.skip;
 
-module.exports = { CLI, Folder, ROOT, Repo, analysis, exitOf, isInstalled, thrownBy, unixTest, windowsTest };
+module.exports = {
+  CLI,
+  Folder,
+  ROOT,
+  Repo,
+  analysis,
+  exitOf,
+  isInstalled,
+  testUnlessWine,
+  thrownBy,
+  unixTest,
+  windowsTest,
+};

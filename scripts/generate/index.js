@@ -8,7 +8,7 @@ const { reference } = require('./reference');
 
 /** @returns {Record<string, string>} Each file's content. */
 function generatedFiles() {
-  const { config, ...api } = /** @type {import('./schema').Description & { config: object }} */ (
+  const { config, ...api } = /** @type {import('./schema').Description & { config: import('./schema').Schema }} */ (
     require('../../js/binding').call('describe', [])
   );
   const json = (/** @type {object} */ value) => `${JSON.stringify(value, null, 2)}\n`;
@@ -18,7 +18,7 @@ function generatedFiles() {
     'js/protocol.d.ts': protocol,
     'schemas/api.json': json({ $schema: Reflect.get(config, '$schema'), ...published }),
     'schemas/config.json': json(config),
-    'docs/reference.md': reference(api),
+    'docs/reference.md': reference(api, config),
   };
 }
 

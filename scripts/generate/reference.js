@@ -2,19 +2,9 @@
 // docs/reference.md: the functions and codes of src/api, and the help of each command.
 const { COMMON_FLAGS, commands } = require('../../cli/catalogue');
 const { commandHelp, flagList } = require('../../cli/help');
+const { firstParagraph, table } = require('./markdown');
+const { configurationKeys, functionOptions } = require('./options');
 /** @import { Description, Schema } from './schema' */
-
-/**
- * @param {string[]} header
- * @param {string[][]} rows
- */
-function table(header, rows) {
-  const lines = [header, ...rows].map((row) => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`);
-  return lines.toSpliced(1, 0, `|${'---|'.repeat(header.length)}`).join('\n');
-}
-
-/** @param {Schema} schema */
-const firstParagraph = ({ description = '' }) => description.split('\n\n')[0].replaceAll('\n', ' ');
 
 /** @param {Schema} codes */
 const codeTable = ({ oneOf = [] }) =>
@@ -23,8 +13,11 @@ const codeTable = ({ oneOf = [] }) =>
     oneOf.map((code) => [`\`${code.const}\``, firstParagraph(code)]),
   );
 
-/** @param {Description} description */
-function reference({ operations, responses }) {
+/**
+ * @param {Description} description
+ * @param {Schema} config
+ */
+function reference({ operations, requests, responses }, config) {
   const functions = operations
     .filter(({ isPublic }) => isPublic)
     .map(({ name, isAsync, request }) => [
@@ -41,13 +34,23 @@ function reference({ operations, responses }) {
 
 ## Functions
 
-\`index.d.ts\` has every option and result field, with comments. \`schemas/api.json\` has the same as JSON Schema, and \`schemas/config.json\` describes \`blast-radius.config.json\`.
+\`index.d.ts\` has the types, and every result field with its meaning. \`schemas/api.json\` has the same as JSON Schema, and \`schemas/config.json\` describes \`blast-radius.config.json\`.
 
 ${table(['Function', 'Does'], functions)}
 
 - The library prints nothing. \`null\` or \`undefined\` for an option means its default.
 - An option that is nearly a known one, such as \`dry_run\` or \`dryrun\`, is an error. Other unknown keys are ignored.
 - In a worker thread or under jest, git sees the real process's environment, not that thread's copy of \`process.env\`.
+
+## Options
+
+${functionOptions(operations, requests)}
+
+## Configuration
+
+The nearest \`blast-radius.config.json\` applies, and its globs and paths start at its folder. A mistake in it is \`INVALID_CONFIG\`, and names the key.
+
+${configurationKeys(config)}
 
 ## Commands
 

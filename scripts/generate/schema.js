@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Schema
  * @property {string} [$ref]
+ * @property {Record<string, Schema>} [$defs]
  * @property {string | string[]} [type]
  * @property {string} [description]
  * @property {unknown} [const]

@@ -25,8 +25,17 @@ copy_project "$drive/project" --os=win32 --cpu=x64 --no-bin-links
 cp "$drive"/binaries/* "$drive/project"
 cd "$drive/project"
 
-trap 'wineserver --kill' EXIT
 # Only npm on Windows writes the .cmd files that start a package's commands.
 [ -d node_modules/.bin ] || on_windows node 'C:\node\node_modules\npm\bin\npm-cli.js' rebuild --ignore-scripts
 on_windows node scripts/run-main-job.js 'C:\binaries' node
-UNDER_WINE=1 on_windows node node_modules/jest/bin/jest.js --testTimeout 300000 --maxWorkers "$(nproc)" "$@"
+wineserver --wait
+
+cores=$(nproc) shards=()
+for ((core = 0; core < cores; core++)); do
+  UNDER_WINE=1 on_core $core node node_modules/jest/bin/jest.js --runInBand --forceExit --testTimeout 300000 \
+    --shard "$((core + 1))/$cores" --passWithNoTests "$@" &
+  shards+=($!)
+done
+status=0
+for shard in "${shards[@]}"; do wait "$shard" || status=1; done
+exit $status

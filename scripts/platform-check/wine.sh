@@ -2,20 +2,40 @@
 
 folder=$tools/windows
 readonly drive=$folder/prefix/drive_c compiler=x86_64-w64-mingw32
-export WINEPREFIX=$folder/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export WINEPREFIX=$folder/prefix WINEDEBUG=-all
+# Nothing here needs a display or a console, and each would slow the start of every process.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winex11.drv,conhost.exe='
 export WINEPATH='C:\node;C:\git\mingw64\bin'
 
 # Node under Wine cannot write to a Unix pipe or terminal, so its output goes through a file.
 on_windows() {
   local output status=0
   output=$(mktemp)
-  HOME=$folder/home LC_ALL=C.UTF-8 npm_config_offline=true npm_config_update_notifier=false \
+  HOME=$folder/home LC_ALL=C.UTF-8 NODE_EXTRA_CA_CERTS= npm_config_offline=true npm_config_update_notifier=false \
     wine "$@" >"$output" 2>&1 </dev/null &
   tail --pid=$! --sleep-interval=0.2 --lines=+1 --follow "$output"
   wait $! || status=$?
   rm "$output"
   return $status
 }
+
+# Like `on_windows`, in a Wine of its own on one core. A process and its server answer each other
+# thousands of times, which is twice as fast there.
+on_core() (
+  local core=$1 prefix=$folder/prefix-$1
+  shift
+  if [ ! -d "$prefix" ]; then
+    mkdir -p "$prefix/dosdevices"
+    cp "$WINEPREFIX"/{*.reg,.update-timestamp} "$prefix"
+    ln -s "$drive" "$prefix/drive_c"
+    ln -s "$drive" "$prefix/dosdevices/c:"
+    ln -s / "$prefix/dosdevices/z:"
+  fi
+  WINEPREFIX=$prefix
+  trap 'wineserver --kill' EXIT
+  taskset --cpu-list --pid "$core" $BASHPID >/dev/null
+  on_windows "$@"
+)
 
 install_wine() {
   install_packages wine wine64 gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev

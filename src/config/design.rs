@@ -32,9 +32,11 @@ pub enum TaskState {
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum DesignSource {
+    /// A JSON file.
     File(PathBuf),
-    /// Its token and its address come from the environment only.
+    /// Figma's REST API. Its token and its address come from the environment only.
     Figma {},
+    /// A tool of an MCP server.
     Mcp(McpSource),
 }
 
@@ -43,11 +45,15 @@ pub enum DesignSource {
 pub struct McpSource {
     /// Starts a server on standard input and output.
     command: Option<String>,
+    /// Those of `command`.
     args: Vec<String>,
     /// In place of `command`: a server over HTTP.
     url: Option<String>,
+    /// Default: `get_design_context`.
     tool: Option<String>,
+    /// More arguments for the tool.
     arguments: Map<String, Value>,
+    /// Also compare the images in its answer.
     images: bool,
 }
 

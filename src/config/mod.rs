@@ -83,6 +83,7 @@ pub enum ToolEntry {
 pub struct ToolDescription {
     /// Without `command`, a preset.
     pub name: String,
+    /// An array of arguments, or a string without quotes or shell syntax.
     pub command: Option<CommandLine>,
     /// The command to use with `--fix`.
     pub fix: Option<CommandLine>,

@@ -29,6 +29,9 @@ pub(super) fn body_start(text: &str) -> usize {
 }
 
 fn between(text: &str, opening: &str, closings: &[&str]) -> Option<Range<usize>> {
+    if !text.trim_start().starts_with(opening) {
+        return None;
+    }
     let mut lines = lines(text).skip_while(|(_, line)| line.trim().is_empty());
     let (start, first) = lines
         .next()

@@ -4,6 +4,7 @@ use super::dialect::{Comments, Dialect, Quotes};
 use super::profile::{Content, Grammar, Parser, Profile};
 use super::profiles::{PROFILES, UNKNOWN};
 use crate::base::paths;
+use std::sync::LazyLock;
 
 impl Dialect {
     /// An empty `path` is a text of unknown kind.
@@ -109,9 +110,20 @@ pub fn is_known_ending(ending: &str) -> bool {
 
 /// A file that has no known ending, in its usual letter case.
 pub fn is_known_file_name(name: &str) -> bool {
-    PROFILES
-        .iter()
-        .any(|profile| profile.file_names.contains(&name))
+    /// Every word of a plan is looked up, and few start like one of the names.
+    static INITIALS: LazyLock<[bool; 256]> = LazyLock::new(|| {
+        let mut initials = [false; 256];
+        for name in PROFILES.iter().flat_map(|profile| profile.file_names) {
+            initials[usize::from(name.as_bytes()[0])] = true;
+        }
+        initials
+    });
+    name.bytes()
+        .next()
+        .is_some_and(|initial| INITIALS[usize::from(initial)])
+        && PROFILES
+            .iter()
+            .any(|profile| profile.file_names.contains(&name))
 }
 
 pub fn is_program(path: &str) -> bool {

@@ -50,6 +50,7 @@ pub struct ApplyEdits {
 
 #[derive(Default, Deserialize, JsonSchema)]
 struct ApplyOptions {
+    /// Caps on the work.
     #[serde(default)]
     budget: EditBudget,
     /// The text's file name, which tells how its comments look, and names it in the diff.

@@ -21,6 +21,7 @@ pub struct ChangeRequest {
     /// Another name for `targetPath`.
     #[serde(rename = "file_path")]
     file_path: Option<String>,
+    /// Applied in order. Give either these or a `patch`.
     #[schemars(extend("tsType" = "readonly (Edit | FileEdit | ToolEdit)[]"))]
     edits: Option<Vec<AnyEdit>>,
     /// In place of `edits`: a unified diff, Codex's `*** Begin Patch`, or SEARCH/REPLACE blocks.
@@ -36,6 +37,7 @@ pub struct ChangeRequest {
     /// Also report what imports the edited files. Default: false.
     #[serde(default)]
     include_impact: bool,
+    /// Caps on the work.
     #[serde(default)]
     budget: EditBudget,
     /// Drops the batch, unless a file has been replaced already. Its edits then have the code `INTERRUPTED`.
@@ -66,11 +68,13 @@ pub struct Edit {
     /// Relative to `cwd`. Default: the request's. With neither, the file is looked for.
     #[serde(alias = "file_path")]
     target_path: Option<String>,
+    /// Literal text. Also `old_string`.
     #[serde(alias = "old_string")]
     target_string: String,
     /// Literal text.
     #[serde(alias = "new_string")]
     replacement_string: String,
+    /// Every occurrence, instead of the only one. Also `replace_all`.
     #[serde(default, alias = "replace_all")]
     replace_all: bool,
     /// Skips the places that are part of a longer name or number. Default: false.
@@ -104,6 +108,7 @@ pub struct ToolEdit {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FileEdit {
+    /// `create`, `move` or `delete`.
     action: FileAction,
     /// Relative to `cwd`. Default: the request's.
     #[serde(alias = "file_path")]

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// Raise the revision with any change to what a document is read to list.
 const HEADER: &str = concat!(
-    "blast-radius-native listings, revision 1, release ",
+    "blast-radius-native listings, revision 2, release ",
     env!("CARGO_PKG_VERSION"),
     ", sha256 "
 );

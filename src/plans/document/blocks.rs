@@ -112,7 +112,7 @@ impl<'a> Document<'a> {
     }
 
     pub fn unfenced_lines(&self) -> impl Iterator<Item = &'a str> + '_ {
-        let lines = self.text.split('\n').zip(&self.marks);
+        let lines = super::lines(self.text).zip(&self.marks);
         lines
             .filter(|(_, mark)| !matches!(mark, Mark::FenceStart | Mark::Fenced))
             .map(|(line, _)| line)
@@ -172,7 +172,7 @@ impl<'a> Document<'a> {
     pub fn blocks(&self) -> Vec<Block<'a>> {
         let mut blocks: Vec<Block<'a>> = Vec::new();
         let (mut after_gap, mut tags) = (true, Tags::new(self.text));
-        for (line, &mark) in self.text.split('\n').zip(&self.marks) {
+        for (line, &mark) in super::lines(self.text).zip(&self.marks) {
             let text = line
                 .trim_start_matches(|c: char| c == '>' || c.is_whitespace())
                 .trim_end();

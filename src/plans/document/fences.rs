@@ -26,7 +26,8 @@ pub fn mend(text: &str) -> (Cow<'_, str>, Vec<Unclosed>) {
     let mut blanks: Vec<&str> = Vec::new();
     let mut unclosed = Vec::new();
     let mut last_comment_end = None;
-    for (line, number) in text.split('\n').map(str::trim).zip(1..) {
+    let has_comments = text.contains("<!--");
+    for (line, number) in super::lines(text).map(str::trim).zip(1..) {
         if open.is_empty() && line.starts_with("<!--") {
             let last_end = *last_comment_end.get_or_insert_with(|| text.rfind("-->"));
             if last_end.is_none_or(|end| end < offset_of(line, text)) {
@@ -37,7 +38,7 @@ pub fn mend(text: &str) -> (Cow<'_, str>, Vec<Unclosed>) {
                 });
             }
         }
-        if open.is_empty() {
+        if has_comments && open.is_empty() {
             blanks.extend(comment_within(line));
         }
         let Some((mark, info)) = fence_mark(line) else {

@@ -23,6 +23,13 @@ pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// What `split('\n')` gives, in a fraction of its time.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let mut start = 0;
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
 /// Where a slice of `text` starts in it.
 pub fn offset_of(slice: &str, text: &str) -> usize {
     slice.as_ptr() as usize - text.as_ptr() as usize

@@ -36,8 +36,8 @@ pub enum Setting {
 
 /// The path that `word` names, if any. A leading `/` and braces are kept.
 pub fn recognise(word: &str, setting: Setting) -> Option<String> {
-    let could_be_path =
-        word.contains(['.', '/', '\\']) || is_known_file_name(without_location(word));
+    let could_be_path = word.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\'))
+        || is_known_file_name(without_location(word));
     if !could_be_path || word.len() > MAX_PATH_BYTES || word.contains("://") {
         return None;
     }

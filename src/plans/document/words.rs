@@ -5,54 +5,89 @@ pub type Phrases = &'static [&'static str];
 
 /// Text reduced to lower-case words, each followed by one space.
 #[derive(Debug, Clone, Default)]
-pub struct Words(String);
+pub struct Words {
+    text: String,
+    /// A bit for each byte that starts a word. Most phrases are ruled out by it.
+    initials: u64,
+}
+
+/// The same for a letter in either case.
+fn bit_of(byte: u8) -> u64 {
+    1 << (byte.to_ascii_lowercase() % 64)
+}
 
 impl Words {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut words = String::new();
-        for word in texts
-            .into_iter()
-            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric()))
-        {
-            if !word.is_empty() {
-                words.push_str(word);
-                words.push(' ');
+        let mut words = Self::default();
+        for text in texts {
+            if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                words.push(text);
+                continue;
+            }
+            for word in text.split(|c: char| !c.is_alphanumeric()) {
+                words.push(word);
             }
         }
-        words.make_ascii_lowercase();
-        Self(words)
+        words.text.make_ascii_lowercase();
+        words
+    }
+
+    fn push(&mut self, word: &str) {
+        /// Room for a heading, so that the text seldom has to grow.
+        const USUAL_BYTES: usize = 96;
+        let Some(&initial) = word.as_bytes().first() else {
+            return;
+        };
+        if self.text.is_empty() {
+            self.text.reserve(USUAL_BYTES);
+        }
+        self.initials |= bit_of(initial);
+        self.text.push_str(word);
+        self.text.push(' ');
     }
 
     pub fn count(&self) -> usize {
-        self.iter().count()
+        self.text.bytes().filter(|&byte| byte == b' ').count()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.split_terminator(' ')
+        self.text.split_terminator(' ')
     }
 
     /// Where the first of the phrases stands.
     pub fn find(&self, phrases: Phrases) -> Option<usize> {
-        let mut at = 0;
-        for word in self.iter() {
-            if phrases
-                .iter()
-                .any(|phrase| strip_phrase(&self.0[at..], phrase).is_some())
-            {
-                return Some(at);
-            }
-            at += word.len() + 1;
+        if self.text.is_empty() {
+            return None;
         }
-        None
+        phrases
+            .iter()
+            .filter(|phrase| {
+                phrase
+                    .bytes()
+                    .next()
+                    .is_some_and(|byte| self.initials & bit_of(byte) != 0)
+            })
+            .filter_map(|phrase| self.place_of(phrase))
+            .min()
+    }
+
+    fn place_of(&self, phrase: &str) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        let initial = *phrase.as_bytes().first()?;
+        (0..bytes.len()).find(|&at| {
+            bytes[at] == initial
+                && (at == 0 || bytes[at - 1] == b' ')
+                && strip_phrase(&self.text[at..], phrase).is_some()
+        })
     }
 
     /// Whether one of the phrases ends the text, or is followed by one of `endings`.
     pub fn has_before(&self, phrases: Phrases, endings: Phrases) -> bool {
-        let starts = std::iter::once(0).chain(self.0.match_indices(' ').map(|(at, _)| at + 1));
+        let starts = std::iter::once(0).chain(self.text.match_indices(' ').map(|(at, _)| at + 1));
         let mut rests = starts.flat_map(|at| {
             phrases
                 .iter()
-                .filter_map(move |phrase| strip_phrase(&self.0[at..], phrase))
+                .filter_map(move |phrase| strip_phrase(&self.text[at..], phrase))
         });
         rests.any(|rest| {
             rest.is_empty()
@@ -70,25 +105,27 @@ impl Words {
     pub fn after(&self, phrases: Phrases) -> Option<Words> {
         phrases
             .iter()
-            .find_map(|phrase| strip_phrase(&self.0, phrase))
-            .map(|rest| Self(rest.to_owned()))
+            .find_map(|phrase| strip_phrase(&self.text, phrase))
+            .map(|rest| Self::of(rest.split(' ')))
     }
 
     pub fn starts_with(&self, phrases: Phrases) -> bool {
         phrases
             .iter()
-            .any(|phrase| strip_phrase(&self.0, phrase).is_some())
+            .any(|phrase| strip_phrase(&self.text, phrase).is_some())
     }
 
     pub fn is(&self, phrases: Phrases) -> bool {
         phrases
             .iter()
-            .any(|phrase| strip_phrase(&self.0, phrase) == Some(""))
+            .any(|phrase| strip_phrase(&self.text, phrase) == Some(""))
     }
 }
 
 fn strip_phrase<'a>(words: &'a str, phrase: &str) -> Option<&'a str> {
-    if words.as_bytes().first() != phrase.as_bytes().first() {
+    // Nearly every comparison ends at one of the first two bytes.
+    let differs_at = |at: usize| words.as_bytes().get(at) != phrase.as_bytes().get(at);
+    if differs_at(0) || (phrase.len() > 2 && differs_at(1)) {
         return None;
     }
     match phrase.strip_suffix('*') {
@@ -131,4 +168,26 @@ pub fn differ_by_a_word(name: &str, other: &str) -> bool {
         std::mem::swap(&mut long, &mut short);
     }
     long.len() == short.len() + 1 && short.iter().all(|word| long.contains(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::seeded;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(1024))]
+        #[test]
+        fn a_phrase_is_found_at_its_first_word(text in "[abcAéÉ1 ,-]{0,12}") {
+            const PHRASES: Phrases = &["ab", "c*", "a b", "é", "1b*"];
+            let words = Words::of([text.as_str()]);
+            let starts = std::iter::once(0).chain(words.text.match_indices(' ').map(|(at, _)| at + 1));
+            let first = starts.into_iter().find(|&at| {
+                let rest = &words.text[at..];
+                ["ab ", "c", "a b ", "é ", "1b"].iter().any(|start| rest.starts_with(start))
+            });
+            prop_assert_eq!(words.find(PHRASES), first);
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::parts::{Parts, Progress};
 use super::promises::Promise;
+use super::stages::open_last_stage;
 use super::support::Support;
 use super::tracer::Fate;
 use super::tracing::Traced;
@@ -41,6 +42,7 @@ pub struct Evidence {
     untouched_at_end: usize,
     /// The work left out something in a part that it began.
     departs: bool,
+    open_last_stage: Option<usize>,
     has_own_commit: bool,
     /// A commit that changes code names it, or echoes its title.
     is_echoed: bool,
@@ -59,6 +61,7 @@ impl Evidence {
     ) -> Self {
         let mut evidence = Self {
             report: support.report.clone().map(|(_, name)| name),
+            open_last_stage: open_last_stage(reading, promises, traced),
             ..Self::default()
         };
         for (promise, fate) in traced.counted(promises) {
@@ -112,8 +115,21 @@ impl Evidence {
             && self.promises.reaches(40)
     }
 
-    /// Work that is not committed builds nothing.
+    /// The stage that alone keeps the plan from being built.
+    pub fn only_open_stage(&self) -> Option<usize> {
+        self.open_last_stage
+            .filter(|_| self.report.is_none() && self.extent_by_promises() == Extent::Built)
+    }
+
     pub fn extent(&self) -> Extent {
+        match self.only_open_stage() {
+            Some(_) => Extent::MayBeBuilt,
+            None => self.extent_by_promises(),
+        }
+    }
+
+    /// Work that is not committed builds nothing.
+    fn extent_by_promises(&self) -> Extent {
         let is_mostly_kept = self.is_far_along()
             && self.promises.reaches(60)
             && (self.parts.reaches(85)

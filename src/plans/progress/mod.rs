@@ -8,6 +8,7 @@ mod messages;
 mod parts;
 mod prerequisites;
 mod promises;
+mod stages;
 mod support;
 mod tool_marks;
 mod tracer;

@@ -164,7 +164,7 @@ impl Parts {
 }
 
 /// The passage itself, then each that it stands under.
-fn upward(reading: &Reading, passage: usize) -> impl Iterator<Item = usize> {
+pub fn upward(reading: &Reading, passage: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(passage), |&passage| reading.passages[passage].parent)
 }
 

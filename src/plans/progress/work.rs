@@ -4,6 +4,7 @@ use super::State;
 use super::evidence::{Evidence, Extent};
 use super::parts::{Parts, Progress};
 use super::promises::{self, Deed, Promise};
+use super::stages;
 use super::support::Support;
 use super::tracer::Fate;
 use super::tracing::{self, Traced};
@@ -93,13 +94,16 @@ impl<'w> Work<'w> {
                 history = whole;
             }
         }
-        let finished = parts.finished_passages(
-            &claims.reading,
-            &promises,
-            &traced,
-            &history,
-            evidence.is_far_along(),
-        );
+        let finished = match evidence.only_open_stage() {
+            Some(stage) => stages::passages_outside(stage, &claims.reading),
+            None => parts.finished_passages(
+                &claims.reading,
+                &promises,
+                &traced,
+                &history,
+                evidence.is_far_along(),
+            ),
+        };
         Ok(Self {
             reading: &claims.reading,
             progress: evidence.promises,

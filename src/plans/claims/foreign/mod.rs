@@ -6,7 +6,7 @@ mod tables;
 mod unspaced;
 
 use crate::plans::claims::vocabulary::{CHANGE_VERB, LOOK_VERB};
-use crate::plans::document::Words;
+use crate::plans::document::{self, Words};
 use std::borrow::Cow;
 
 /// Longer lines are data, not instructions.
@@ -17,7 +17,7 @@ pub use unspaced::is_unspaced;
 /// `text` has line feeds only.
 pub fn to_english(text: &str) -> Cow<'_, str> {
     let (mut out, mut copied) = (String::new(), 0);
-    for line in text.split('\n').filter(|line| line.len() <= MAX_LINE_BYTES) {
+    for line in document::lines(text).filter(|line| line.len() <= MAX_LINE_BYTES) {
         if let Some(english) = translate(line) {
             let start = line.as_ptr() as usize - text.as_ptr() as usize;
             out.extend([&text[copied..start], &english]);

@@ -43,6 +43,17 @@ fn key(word: &str) -> u32 {
     })
 }
 
+/// English shares the first three letters of many phrases. This is much quicker than [`fits`].
+fn shares_fourth_letter(phrase: &str, word: &str) -> bool {
+    match phrase.as_bytes().get(..4) {
+        Some(start) if !start.contains(&b'_') && !start.contains(&b'*') => word
+            .as_bytes()
+            .get(3)
+            .is_some_and(|letter| letter.eq_ignore_ascii_case(&start[3])),
+        _ => true,
+    }
+}
+
 /// The index of the line's language, if it is none of English.
 pub fn language_of(line: &str) -> Option<usize> {
     let folded;
@@ -67,7 +78,8 @@ pub fn language_of(line: &str) -> Option<usize> {
             let first = phrases.partition_point(|&(other, ..)| other < key);
             let mut candidates = phrases[first..]
                 .iter()
-                .take_while(|&&(other, ..)| other == key);
+                .take_while(|&&(other, ..)| other == key)
+                .filter(|(_, phrase, _)| shares_fourth_letter(phrase, word));
             candidates
                 .find(|(_, phrase, _)| fits(phrase, from_word.split(' ').map(bare)))
                 .map(|&(.., language)| language)
@@ -122,7 +134,10 @@ fn is_mark(c: char) -> bool {
 
 /// Without the punctuation around it.
 fn bare(word: &str) -> &str {
-    word.trim_matches(is_mark)
+    match word.as_bytes() {
+        [first, .., last] if first.is_ascii_alphabetic() && last.is_ascii_alphabetic() => word,
+        _ => word.trim_matches(is_mark),
+    }
 }
 
 /// In lower case, and Latin letters without their accents.

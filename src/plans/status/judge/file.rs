@@ -164,7 +164,13 @@ impl Case<'_> {
                 has_foreseen_cause = true;
             } else if !(is_revised && cause.is_none_or(is_written_after)) {
                 if explains && found.kind.matters() {
-                    found.evidence = Some(self.evidence(&found, cause, path, [before, now]));
+                    let (cause, after) = match now {
+                        Version::Absent if found.kind != FileGone => {
+                            self.cause_after_move(path, &probe, cause)?
+                        }
+                        _ => (cause, now),
+                    };
+                    found.evidence = Some(self.evidence(&found, cause, path, [before, after]));
                 }
                 kept.push(found);
             }

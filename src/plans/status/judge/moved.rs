@@ -13,6 +13,7 @@ use crate::plans::document::is_compound;
 use crate::plans::observe::{Closeness, Part, Place, Probe, observe, origin_of};
 use crate::repo::Snapshot;
 use crate::repo::changes::Version;
+use crate::repo::git::Touch;
 use rustc_hash::FxHashSet;
 
 impl Case<'_> {
@@ -33,6 +34,27 @@ impl Case<'_> {
             watched,
             &self.comparison(watched, [&watched.path, new], [watched.file.before, now]),
         ))
+    }
+
+    /// For the evidence of a change inside a file that has moved: the commit that made it, which is
+    /// the `departure` unless an edit did, and what the file holds today.
+    pub(super) fn cause_after_move<'t>(
+        &'t self,
+        old: &str,
+        probe: &Probe,
+        departure: Option<&'t Touch>,
+    ) -> Result<(Option<&'t Touch>, Version)> {
+        let context = self.plan.context;
+        let [new] = &self.blame.history.follow(old)[..] else {
+            return Ok((departure, Version::Absent));
+        };
+        let mut edits = self.blame.history.touches(new);
+        edits.extend(self.blame.history.touches(old));
+        edits.retain(|touch| touch.before().is_some() && touch.new.is_some());
+        let today = context
+            .session
+            .version_today(new, context.settings.include_uncommitted)?;
+        Ok((self.blame.cause(&edits, probe).or(departure), today))
     }
 
     /// The plan names a file by a path that its baseline lacks. Gives the old path, and what it held.
