@@ -27,9 +27,11 @@ cd "$drive/project"
 
 # Only npm on Windows writes the .cmd files that start a package's commands.
 [ -d node_modules/.bin ] || on_windows node 'C:\node\node_modules\npm\bin\npm-cli.js' rebuild --ignore-scripts
+on_windows node scripts/platform-check/wine-faults.js
 on_windows node scripts/run-main-job.js 'C:\binaries' node
 wineserver --wait
 
+export NODE_OPTIONS='--require C:/project/scripts/platform-check/no-keep-alive.js'
 cores=$(nproc) shards=()
 for ((core = 0; core < cores; core++)); do
   UNDER_WINE=1 on_core $core node node_modules/jest/bin/jest.js --runInBand --forceExit --testTimeout 300000 \
