@@ -159,8 +159,18 @@ describe('Python', () => {
     ['a computed import_module', 'pkg/x.py', 'a.py', 'import importlib\nimportlib.import_module(f"pkg.{name}")\n'],
     ['mock.patch of a method', 'pkg/x.py', 'a.py', '@mock.patch(\n    "pkg.x.Mailer.send"\n)\ndef test(send): pass\n'],
     ['monkeypatch.setattr', 'pkg/x.py', 'a.py', "def test(monkeypatch):\n    monkeypatch.setattr('pkg.x.LIMIT', 1)\n"],
+    ['a class in a setting', 'pkg/x.py', 'a.py', 'MIDDLEWARE = [\n    "django.x.Y",\n    "pkg.x.Login",\n]\n'],
+    ['a module in a setting', 'pkg/x.py', 'a.py', "ROOT_URLCONF: str = 'pkg.x'\n"],
+    ["Django's include", 'pkg/x.py', 'a.py', 'urlpatterns = [path("", include("pkg.x"))]\n'],
     ['__import__', 'pkg/x.py', 'a.py', '__import__("pkg.x")\n'],
   ]);
+
+  test("a file's name in a setting is no module", async () => {
+    const repo = project({ 'a.py': 'CONFIG = "b.json"\nlog = getLogger("pkg.x")\n', 'b.py': '', 'pkg/x.py': '' });
+    for (const file of ['b.py', 'pkg/x.py']) {
+      expect(await impact(repo, file)).toMatchObject({ dependents: [], unresolved: [] });
+    }
+  });
 
   test('an import that can name no project file is not listed', async () => {
     const repo = project({ 'a.py': 'import os, requests\nfrom yaml import load\n', 'b.py': '' });

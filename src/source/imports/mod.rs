@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
 /// Goes up whenever more is read from the same bytes, so that cached imports are read again.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 /// A syntax tree takes a hundred times the memory of its source.
 const MAX_PARSED_BYTES: usize = 4 << 20;
 const MAX_QUOTED_CHARS: usize = 80;

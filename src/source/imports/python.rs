@@ -8,10 +8,13 @@ use std::sync::LazyLock;
 use tree_sitter::Node;
 
 static STRING: LazyLock<Regex> = crate::pattern!(r#""([^"\n]*)"|'([^'\n]*)'"#);
-/// `mock.patch` and pytest's `monkeypatch` import the module of the dotted name that they are given.
+/// `mock.patch`, pytest's `monkeypatch` and Django's `include` import the module of the dotted name that they are given.
 static PATCHED: LazyLock<Regex> = crate::pattern!(
-    r#"(?-u:\b)(?:patch(?:\.dict|\.multiple)?|setattr|delattr)\(\s*["']([A-Za-z_][0-9A-Za-z_.]{0,200})["']"#
+    r#"(?-u:\b)(?:patch(?:\.dict|\.multiple)?|setattr|delattr|include|import_string)\(\s*["']([A-Za-z_][0-9A-Za-z_.]{0,200})["']"#
 );
+static SETTING: LazyLock<Regex> =
+    crate::pattern!(r"^[A-Z][0-9A-Z_]* *(?:\+?=|:|\.(?:append|extend|insert)\()");
+static DOTTED: LazyLock<Regex> = crate::pattern!(r#"["']([A-Za-z_][0-9A-Za-z_.]{2,200})["':]"#);
 const LOADERS: [&str; 4] = ["import_module", "__import__", "importorskip", "run_module"];
 const FILE_LOADERS: [&str; 3] = ["spec_from_file_location", "SourceFileLoader", "run_path"];
 
@@ -29,6 +32,10 @@ pub fn imports(source: &str, deadline: &Deadline) -> Vec<Import> {
                 imports.extend(
                     strings(text(node, source)).map(|name| Import::Module(name.to_owned())),
                 );
+            }
+            "expression_statement" if SETTING.is_match(text(node, source)) => {
+                imports.extend(named_in_setting(text(node, source)));
+                return has_loaders;
             }
             "call" => imports.extend(loaded(node, source)),
             // Imports are statements, so only a loader hides one in an expression.
@@ -72,19 +79,30 @@ pub fn imports(source: &str, deadline: &Deadline) -> Vec<Import> {
     imports
 }
 
+/// A framework loads what a setting names, as in `MIDDLEWARE = ["shop.auth.Login"]`.
+fn named_in_setting(code: &str) -> impl Iterator<Item = Import> {
+    DOTTED
+        .captures_iter(code)
+        .filter_map(|found| Some(found.get(1)?.as_str()))
+        .flat_map(starts)
+        // The first word alone would take "config.json" for the module `config`.
+        .filter(|module| module.contains('.'))
+        .map(|module| Import::Module(module.to_owned()).optional())
+}
+
 /// Where the module ends and its attribute starts is not written, so each start of the name is given.
+fn starts(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('.')
+        .map(|(at, _)| &name[..at])
+        .chain([name])
+}
+
 fn patched(source: &str) -> BTreeSet<&str> {
     let names = PATCHED
         .captures_iter(source)
         .filter_map(|found| Some(found.get(1)?.as_str()));
     let names = names.filter(|name| name.contains('.'));
-    names
-        .flat_map(|name| {
-            name.match_indices('.')
-                .map(|(at, _)| &name[..at])
-                .chain([name])
-        })
-        .collect()
+    names.flat_map(starts).collect()
 }
 
 fn strings(code: &str) -> impl Iterator<Item = &str> {
