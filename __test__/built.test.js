@@ -11,6 +11,7 @@ const START = { 'src/order.js': code('priceOrder'), 'src/mail.js': code('sendRec
 const TASKS = ['- [ ] Create `src/wrap.js` with `wrapFee()`', '- [ ] Change `priceOrder` in `src/order.js` to call it'];
 const TEXT = plan(...TASKS);
 const WORK = { 'src/wrap.js': code('wrapFee'), 'src/order.js': code('priceOrder', 'return wrapFee(order);') };
+const MOVED = { 'src/order.js': null, 'lib/order.js': WORK['src/order.js'] };
 const RENAMED = { 'src/order.js': code('quoteOrder') };
 
 function history(...steps) {
@@ -35,6 +36,7 @@ describe('a built plan', () => {
   test.each([
     ['the code moves on', [{ [PLAN]: TEXT }, WORK, RENAMED]],
     ['the feature is removed', [{ [PLAN]: TEXT }, WORK, { ...START, 'src/wrap.js': null }]],
+    ['the work moves the file that it edits', [{ [PLAN]: TEXT }, { ...WORK, ...MOVED }]],
     ['it came with its code', [{ [PLAN]: TEXT, ...WORK }, RENAMED]],
     ['it came after its code', [WORK, { [PLAN]: TEXT }, RENAMED]],
   ])('stays built when %s', async (_, steps) => {
@@ -50,6 +52,11 @@ describe('a built plan', () => {
     const result = await history({ [PLAN]: text }, WORK).status();
     expect([result.built, result.plans].map((plans) => plans.map(({ path }) => path))).toEqual([built, open]);
     expect(result.summary.warning).toBe(0);
+  });
+
+  test('is not one whose file to edit was deleted', async () => {
+    const result = await history({ [PLAN]: TEXT }, { ...WORK, 'src/order.js': null }).status();
+    expect(result).toMatchObject({ built: [], plans: [{ path: PLAN, progress: { kept: 2, total: 4 } }] });
   });
 
   test('says so once when it is named, and findPlans still reads marks only', async () => {

@@ -28,6 +28,7 @@ test.each([
     'missing: src/carts.js does not exist, and did not at the baseline. Nearest: src/cart.js.',
   ],
   ['- Modify: `src/cart.js`\n\nSee `src/tax.js`.', 'missing: src/tax.js does not exist, and did not at the baseline.'],
+  ['- [ ] Update `taxFor()` in `src/tax.js`', 'missing: src/tax.js does not exist, and did not at the baseline.'],
   ['- Create: `src/cart.js`', 'already-exists: src/cart.js, which the plan creates, was there before the plan.'],
   [
     '- [ ] Update `computeTotals` in `src/cart.js`',

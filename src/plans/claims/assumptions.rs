@@ -88,6 +88,23 @@ impl<'t> Reading<'t> {
             && (is_read || is_imported || is_described || around.has_lines())
     }
 
+    /// As in "Update `cartTotal()` in `src/cart.js`".
+    pub fn alters_name_in(&self, claim: &Claim) -> bool {
+        let around = Around::of(self, claim);
+        let lead = Words::of(around.lead().iter().map(String::as_str));
+        let is_altered = |other: &Claim| match other.subject {
+            Subject::Name(name) => {
+                other.stance == Stance::Edits
+                    && other.span.bytes.start < claim.span.bytes.start
+                    && self.assumption_of_name(other, name) == Some(Assumption::Stated)
+            }
+            _ => false,
+        };
+        lead.has_before(&["in"], &[])
+            && !around.is_doubted()
+            && self.claims_on(claim.span.at).iter().any(is_altered)
+    }
+
     /// Whether the path is given as the place of what is described.
     pub fn locates(&self, claim: &Claim) -> bool {
         Around::of(self, claim).lead() == ["location"]

@@ -293,6 +293,7 @@ impl<'t> Tracer<'t> {
             let mut before = trail.start;
             for &(step, version) in &trail.steps {
                 let is_edited = || match promise.deed {
+                    _ if version == Version::Absent => self.is_moved_away(trail, step),
                     Deed::EditName(name) if looks_inside => {
                         trail.changes_definition(name.text, before, version)
                     }
@@ -306,6 +307,18 @@ impl<'t> Tracer<'t> {
             None
         };
         self.places(promise).into_iter().filter_map(first_in).min()
+    }
+
+    /// Whether the step that removes a file brings one of the same name.
+    fn is_moved_away(&self, trail: &Trail, step: Step) -> bool {
+        let name = paths::name(&trail.path);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let namesakes = self.history.log.paths_with_stem(stem);
+        namesakes.iter().take(MAX_OTHER_FILES).any(|other| {
+            let other = Trail::of(RepoPath::new(&**other), self.history);
+            other.start == Version::Absent
+                && other.steps.first().is_some_and(|first| first.0 == step)
+        })
     }
 
     /// Half of a fence's new lines keep its promise. One that the plan puts nowhere may be a mere example.

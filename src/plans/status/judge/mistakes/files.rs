@@ -74,8 +74,8 @@ fn is_assumed(case: &Case, claim: &Claim, written: &WrittenPath) -> Result<bool>
     let is_placed = written.path.contains('/')
         || is_program(&written.path)
         || claim.certainty == Certainty::Listed;
-    if is_placed && (reading.assumes_file(claim) || (is_listed && reading.plainly_modifies(claim)))
-    {
+    let is_modified = || reading.plainly_modifies(claim) || reading.alters_name_in(claim);
+    if is_placed && (reading.assumes_file(claim) || (is_listed && is_modified())) {
         return Ok(true);
     }
     // A design gives the "location" of what is to come as well.
