@@ -20,9 +20,10 @@ describe('the iSDLC examples, in a project with no packages', () => {
   const teammate = repo.clone();
   const handler = (folder, ...args) => folder.node(['lib/build-handler.cjs', ...args]).stdout;
   const answers = (folder) => {
-    const code = `const utils = require('./lib/three-verb-utils.cjs');
+    const code = `const before = Object.keys(require.cache).length;
+      const utils = require('./lib/three-verb-utils.cjs');
       const read = (name) => fs.readFileSync('${items[2]}/' + name, 'utf8');
-      [utils.other(), Object.keys(require.cache).length, utils.extractFilesFromImpactAnalysis(read('impact-analysis.md'))[0],
+      [utils.other(), Object.keys(require.cache).length - before, utils.extractFilesFromImpactAnalysis(read('impact-analysis.md'))[0],
        utils.checkBlastRadiusStaleness(JSON.parse(read('meta.json')), 'now', read('impact-analysis.md'), null).severity].join()`;
     return folder.node(['-p', code]).stdout.trim();
   };

@@ -7,7 +7,7 @@ const { Repo, unixTest } = require('./support');
 const CONFIG = 'blast-radius.config.json';
 const config = (...tools) => JSON.stringify({ tools });
 const script = (code) => ['node', '-e', `const fs = require('fs'), files = process.argv.slice(1); ${code}`, '--'];
-const empty = (...names) => Object.fromEntries(names.map((name) => [name, '']));
+const empty = (...names) => Object.fromEntries(names.map((name) => [name, name.endsWith('package.json') ? '{}' : '']));
 const scoped = (repo, options) => runScoped([], { cwd: repo.root, output: 'capture', ...options });
 
 function project(committed, changed) {

@@ -3,6 +3,7 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
+const { stripVTControlCharacters } = require('node:util');
 const { runScoped } = require('..');
 const { CLI, Folder, ROOT, Repo, isInstalled, unixTest } = require('./support');
 
@@ -164,7 +165,8 @@ describe('presets', () => {
     const repo = project({ ...bystanders, '.markdownlint-cli2.jsonc': '{ "globs": ["**/*.md"] }' }, { [name]: BAD });
     const { status, stdout, stderr } = repo.cli(['run', preset], withTools);
     expect([status, repo.read(name)]).toEqual([1, BAD]);
-    expect(stdout + stderr).toContain(preset === 'prettier' ? `[warn] ${name}` : `${name}:1`);
+    // On Windows prettier colours a pipe too.
+    expect(stripVTControlCharacters(stdout + stderr)).toContain(preset === 'prettier' ? `[warn] ${name}` : `${name}:1`);
     expect([repo.cli(['run', preset, '--fix'], withTools).status, repo.read(name)]).toEqual([0, '# Title\n\ntext\n']);
     expect(repo.git('diff', '--name-only')).toBe('');
   });

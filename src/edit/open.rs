@@ -23,13 +23,15 @@ pub struct SafePath {
 impl SafePath {
     pub fn new(cwd: &Path, written: &str) -> Result<Self> {
         let absolute = disk::resolve(&cwd.join(written));
-        let relative = disk::relative_to(cwd, &absolute).ok_or_else(|| {
-            Error::new(
+        let Some(relative) = disk::relative_to(cwd, &absolute) else {
+            // The name of a device leads outside too.
+            require_usable_on_windows(written)?;
+            return Err(Error::new(
                 ErrorCode::OutsideCwd,
                 format!("{written} leads outside {}.", cwd.display()),
                 "Name a file inside it, or set cwd.",
-            )
-        })?;
+            ));
+        };
         let is_git = |part: Component| {
             windows::opened_name(&part.as_os_str().to_string_lossy()).eq_ignore_ascii_case(".git")
         };
@@ -44,9 +46,7 @@ impl SafePath {
                 "Use a git command.",
             ));
         }
-        if cfg!(windows) {
-            require_usable_on_windows(written)?;
-        }
+        require_usable_on_windows(written)?;
         Ok(Self { absolute, relative })
     }
 
@@ -85,7 +85,8 @@ impl SafePath {
 
 fn require_usable_on_windows(written: &str) -> Result<()> {
     for part in Path::new(written).components() {
-        if let Component::Normal(name) = part
+        if cfg!(windows)
+            && let Component::Normal(name) = part
             && !windows::is_usable_name(&name.to_string_lossy())
         {
             return Err(Error::invalid_argument(
