@@ -151,6 +151,23 @@ describe('--dependents widens rather than misses', () => {
   }
 
   test.each([
+    ['manage.py', 'os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")\n'],
+    ['pytest.ini', '[pytest]\nDJANGO_SETTINGS_MODULE = shop.settings\n'],
+    ['pyproject.toml', '[tool.pytest.ini_options]\naddopts = "--ds=shop.settings"\n'],
+  ])('a Django view selects the tests that reach it by URL, with the settings in %s', (name, text) => {
+    const files = {
+      [name]: text,
+      'shop/settings.py': 'ROOT_URLCONF = "shop.urls"\n',
+      'shop/urls.py': 'from shop import views\n',
+      'shop/views.py': '',
+      'tools/report.py': '',
+      'tests/test_pages.py': 'from django.test import Client\n',
+    };
+    expect(select(files, touch(files, 'shop/views.py'), ['test_*.py'])).toEqual([['tests/test_pages.py'], true]);
+    expect(select(files, touch(files, 'tools/report.py'), ['test_*.py'])).toEqual([[], false]);
+  });
+
+  test.each([
     ['core/package.json', [APP, CORE, SITE], true],
     ['app/package.json', [APP, SITE], true],
     ['package-lock.json', [APP, CORE, OTHER, SITE], true],

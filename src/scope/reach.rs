@@ -95,6 +95,20 @@ pub fn is_fixture(path: &str) -> bool {
     })
 }
 
+/// Django loads these for every test, and through them its routes and views, which a test reaches by URL.
+fn django_settings(project: &Project, path: &str) -> Option<String> {
+    static MODULE: LazyLock<Regex> =
+        crate::pattern!(r#"(?:DJANGO_SETTINGS_MODULE|--ds)["'\]]?\s*[,=]\s*["']?([\w.]+)"#);
+    let folder = &path[..path.len() - paths::name(path).len()];
+    let stem = MODULE.captures(&project.text_of(path))?[1].replace('.', "/");
+    ["", "src/"]
+        .into_iter()
+        .flat_map(|root| {
+            [".py", "/__init__.py"].map(|ending| format!("{folder}{root}{stem}{ending}"))
+        })
+        .find(|file| project.has(file))
+}
+
 /// The files that the project's test runners and compilers load by name, each with the configuration that names it.
 pub fn set_up_files(project: &Project) -> Vec<(String, &str)> {
     static NAME: LazyLock<Regex> = crate::pattern!(r"(?:<rootDir>/)?([\w@./-]+)");
@@ -105,6 +119,10 @@ pub fn set_up_files(project: &Project) -> Vec<(String, &str)> {
         let name = paths::name(path);
         let is_compiler = fits(&[COMPILER_SETTINGS], name);
         let text = match name {
+            "manage.py" | "pytest.ini" | "pyproject.toml" | "setup.cfg" | "tox.ini" => {
+                found.extend(django_settings(project, path).map(|file| (file, path.as_str())));
+                continue;
+            }
             "package.json" => {
                 let manifest: serde_json::Value =
                     serde_json::from_str(&project.text_of(path)).unwrap_or_default();
