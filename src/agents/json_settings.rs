@@ -256,7 +256,8 @@ mod tests {
             let text = format!("// Mine\n{own:#}\n").replace("  ", &indent).replace('\n', &ending);
             let wanted = &wiring::files(Agent::Gemini, &loader::of(None))[0];
             let added = add(&text, wanted).unwrap().text;
-            prop_assert_eq!(added.matches("require(").count(), 4);
+            // The server, and the hooks for a start, a prompt, an approved plan and a stop.
+            prop_assert_eq!(added.matches("require(").count(), 5);
             prop_assert_eq!(&add(&added, wanted).unwrap().text, &added);
             prop_assert_eq!(remove(&added, wanted).unwrap().text, text);
         }

@@ -69,7 +69,7 @@ pub fn of(
     let mut unsure: Vec<String> = unsure.map(|import| import.path.clone()).collect();
     unsure.dedup();
     let widened = format!(
-        "No import shows what these reach, so they select all of {}",
+        "These changed, or load what did. No import shows what they reach, so they select all of {}",
         crate::base::text::count(folders.len(), "package")
     );
     let declare =
