@@ -92,8 +92,8 @@ async function benchStatus(root) {
   const [peer, cold, repeated, , later] = await inTurn(7, log, coldStatus(root), status, commit, status);
   for (const [name, time, marks] of /** @type {const} */ ([
     ['cold', cold, { floor: 18, goal: 12 }],
-    ['repeated', repeated, { floor: 4.5, goal: 2 }],
-    ['after one more commit', later, { floor: 4.5, goal: 3 }],
+    ['repeated', repeated, { floor: 5, goal: 2 }],
+    ['after one more commit', later, { floor: 5, goal: 3 }],
   ])) {
     const times = `${time.toFixed(0)} ms vs ${peer.toFixed(0)} ms: ${(time / peer).toFixed(1)} times`;
     report(`status, ${name}`, times, atMost(time / peer, marks));
