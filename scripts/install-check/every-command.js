@@ -32,7 +32,7 @@ const STEPS = [
   ['run --glob src/tax.js -- node --check', 0, /node/],
   [`verify ${PLAN} --since HEAD --fail-on untouched`, 0, /src\/tax\.js/],
   [`close ${PLAN}`, 0, /fees/],
-  ['design check task.md --file design.json', 0, /task\.md|TASK-1/],
+  ['design check task.md --file design.json', 0, /Recorded the design/],
   ['vendor tools/copy --drop-in-only', 0, /tools\/copy/],
   ['init claude', 0, /\.mcp\.json/],
 ];
