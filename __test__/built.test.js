@@ -54,6 +54,18 @@ describe('a built plan', () => {
     expect(result.summary.warning).toBe(0);
   });
 
+  test('gives its new names as the reason when few promises were kept', async () => {
+    const names = Array.from({ length: 11 }, (_, n) => `giftField${n}`);
+    const text = plan(
+      `- [ ] Update \`src/order.js\`. An order now carries ${names.map((name) => `\`${name}\``).join(', ')}`,
+      '- [ ] Update `src/mail.js`',
+      '- [ ] Update `README.md`',
+    );
+    const work = { 'src/order.js': code('priceOrder', `return { ${names.map((name) => `${name}: 1`).join(', ')} };`) };
+    const { built } = await history({ [PLAN]: text }, work).status();
+    expect(built).toMatchObject([{ reason: expect.stringMatching(/^11 of the 11 new names/) }]);
+  });
+
   test('is not one whose file to edit was deleted', async () => {
     const result = await history({ [PLAN]: TEXT }, { ...WORK, 'src/order.js': null }).status();
     expect(result).toMatchObject({ built: [], plans: [{ path: PLAN, progress: { kept: 2, total: 4 } }] });

@@ -128,6 +128,10 @@ impl Evidence {
         }
     }
 
+    fn has_nearly_all_names(&self) -> bool {
+        self.names.kept > 10 && self.names.reaches(90)
+    }
+
     /// Work that is not committed builds nothing.
     fn extent_by_promises(&self) -> Extent {
         let is_mostly_kept = self.is_far_along()
@@ -140,10 +144,9 @@ impl Evidence {
         let is_kept = self.promises.reaches(100)
             || is_mostly_kept
             || (has_its_names && (self.promises.total == 0 || self.promises.reaches(75)));
-        let has_nearly_all_names = self.names.kept > 10 && self.names.reaches(90);
         let is_worked_on = self.has_own_commit && !self.is_uncommitted;
         let says_too_little = self.promises.total < MIN_PARTS && self.promises.kept == 0;
-        if is_worked_on && (is_kept || has_nearly_all_names || self.report.is_some()) {
+        if is_worked_on && (is_kept || self.has_nearly_all_names() || self.report.is_some()) {
             Extent::Built
         } else if (is_worked_on
             && (self.is_far_along()
@@ -171,9 +174,12 @@ impl Evidence {
             share(self.edits, "edits"),
         ];
         let kinds: Vec<String> = kinds.into_iter().flatten().collect();
+        // Beside a low share of promises, the names are the reason.
+        let names_decide =
+            self.promises.kept == 0 || (self.has_nearly_all_names() && !self.promises.reaches(60));
         match (self.promises.kept, self.names.kept) {
             (0, 0) => "a later commit's subject echoes its title".to_owned(),
-            (0, kept) => format!(
+            (_, kept) if names_decide => format!(
                 "{kept} of the {} in it have arrived in the code",
                 count(self.names.total, "new name")
             ),

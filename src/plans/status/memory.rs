@@ -23,7 +23,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// Raise the revision with any change to what a plan is judged to be.
 const HEADER: &str = concat!(
-    "blast-radius-native judgements, revision 4, release ",
+    "blast-radius-native judgements, revision 5, release ",
     env!("CARGO_PKG_VERSION"),
     ", sha256 "
 );
