@@ -45,6 +45,7 @@ describe('findPlans', () => {
       '.claude/plans/a.md': 'plan',
       '.cursor/plans/a.plan.md': 'plan',
       '.planning/phases/01-cart/01-02-PLAN.md': 'gsd',
+      'IMPLEMENTATION_PLAN.md': 'plan',
       'PLAN.md': 'plan',
       'PRPs/a.md': 'plan',
       '_bmad-output/implementation-artifacts/spec-cart.md': 'bmad',

@@ -142,7 +142,7 @@ static LAYOUTS: [Layout; 19] = [
         "**/tasks/{completed,archived,cancelled,obsolete}/**/*.md",
     ]),
     PLAN,
-    files(Kind::Plan, &["{plan,*.plan}.md"]),
+    files(Kind::Plan, &["{plan,*.plan,implementation[-_]plan}.md"]),
 ];
 
 /// Searched even where git ignores them, beneath each project's folder.
