@@ -412,10 +412,10 @@ describe('--revert-strays never removes a file without a copy', () => {
 });
 
 const KEEPS_SIZE_AND_TIME = [
-    'an edit that keeps size and time',
-    "const was = fs.statSync('d/b.txt'); fs.writeFileSync('d/b.txt', 'new'); fs.utimesSync('d/b.txt', was.atime, was.mtime)",
-    'd/b.txt',
-  ];
+  'an edit that keeps size and time',
+  "const was = fs.statSync('d/b.txt'); fs.writeFileSync('d/b.txt', 'new'); fs.utimesSync('d/b.txt', was.atime, was.mtime)",
+  'd/b.txt',
+];
 
 test.each([
   // Git for Windows cannot see this edit, so it could not be committed either.

@@ -1,7 +1,7 @@
 'use strict';
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
-const { Folder, ROOT, Repo, unixTest } = require('./support');
+const { Folder, Repo, unixTest } = require('./support');
 const { connect } = require('./support/mcp-client');
 
 const CONFIG = 'blast-radius.config.json';

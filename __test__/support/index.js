@@ -32,8 +32,14 @@ class Folder {
   installPackage() {
     const folder = 'node_modules/blast-radius-native';
     if (process.env.UNDER_WINE) {
-      const leadingTo = (file) => [`${folder}/${file}`, `module.exports = require(${JSON.stringify(path.join(ROOT, file))});`];
-      return this.write({ [`${folder}/package.json`]: '{}', ...Object.fromEntries(['index.js', 'cli/main.js'].map(leadingTo)) });
+      const leadingTo = (file) => [
+        `${folder}/${file}`,
+        `module.exports = require(${JSON.stringify(path.join(ROOT, file))});`,
+      ];
+      return this.write({
+        [`${folder}/package.json`]: '{}',
+        ...Object.fromEntries(['index.js', 'cli/main.js'].map(leadingTo)),
+      });
     }
     fs.mkdirSync(this.path('node_modules'), { recursive: true });
     fs.symlinkSync(ROOT, this.path(folder), 'junction');
