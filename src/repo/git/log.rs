@@ -136,6 +136,14 @@ impl Log {
         self.touches.get(path).map_or(&[], Vec::as_slice)
     }
 
+    /// The newest touch, from the commit `from` back, that gave the path this content.
+    pub fn last_write(&self, path: &str, blob: ObjectId, from: ObjectId) -> Option<&Touch> {
+        let start = self.number(from).unwrap_or(0);
+        self.touches(path)
+            .iter()
+            .find(|touch| touch.commit >= start && touch.new == Some(blob))
+    }
+
     /// The commits whose subject has a word with this [`word_stem`].
     pub fn with_word(&self, stem: &str) -> &[usize] {
         let by_word = self.by_word.get_or_init(|| {

@@ -1,8 +1,8 @@
 //! The version of a file in which a plan counted its lines. Numbers that were revised count in a later one.
 
-use super::{dating, lines, written};
+use super::{dating, lines, record_file, written};
 use crate::base::error::Result;
-use crate::base::{digest, disk, wire};
+use crate::base::{disk, wire};
 use crate::plans::backlog::Document;
 use crate::plans::claims::{CitedLines, citations};
 use crate::plans::document::skeleton;
@@ -10,7 +10,7 @@ use crate::repo::Session;
 use crate::repo::changes::Version;
 use crate::repo::git::ObjectId;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 const FOLDER: &str = "plan-counts";
@@ -152,21 +152,13 @@ pub fn keep_counts(
         }
     }
     disk::write_own(
-        &place(session, document),
+        &record_file(session, FOLDER, document),
         wire::to_json(&recounts)?.into_bytes(),
     )
 }
 
 fn load(session: &Session, document: &Path) -> Vec<Recount> {
-    let bytes = disk::read_capped(&place(session, document), MAX_RECORD_BYTES).unwrap_or_default();
+    let bytes = disk::read_capped(&record_file(session, FOLDER, document), MAX_RECORD_BYTES)
+        .unwrap_or_default();
     serde_json::from_slice(&bytes).unwrap_or_default()
-}
-
-fn place(session: &Session, document: &Path) -> PathBuf {
-    let name = digest::sha256(document.as_os_str().as_encoded_bytes());
-    session
-        .repository
-        .private_folder()
-        .join(FOLDER)
-        .join(name + ".json")
 }

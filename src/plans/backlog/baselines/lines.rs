@@ -36,12 +36,7 @@ pub fn written_in(
     let mut from = session.head;
     loop {
         let log = session.log_of(&path)?;
-        let start = log.number(from).unwrap_or(0);
-        let Some(touch) = log
-            .touches(&path)
-            .iter()
-            .find(|touch| touch.commit >= start && touch.new == Some(blob))
-        else {
+        let Some(touch) = log.last_write(&path, blob, from) else {
             return Ok(Some(Written {
                 commit: from,
                 is_revision: false,

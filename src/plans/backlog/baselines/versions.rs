@@ -96,12 +96,7 @@ pub fn first_listed<'e>(
     }) = steps.pop()
     {
         let log = session.log_of(&path)?;
-        let start = log.number(from).unwrap_or(0);
-        let Some(touch) = log
-            .touches(&path)
-            .iter()
-            .find(|touch| touch.commit >= start && touch.new == Some(blob))
-        else {
+        let Some(touch) = log.last_write(&path, blob, from) else {
             commits.extend(entries.into_iter().map(|tracked| (tracked.entry, from)));
             continue;
         };

@@ -1,12 +1,13 @@
 //! When a document's present wording was written. A tick or a commit must not make a stale plan look new.
 
+use super::record_file;
 use crate::base::error::Result;
 use crate::base::{digest, disk, wire};
 use crate::plans::backlog::Document;
 use crate::plans::document::task::unnumbered;
 use crate::repo::Session;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 const FOLDER: &str = "plan-dates";
@@ -39,7 +40,7 @@ pub fn time(
         .ok()
         .filter(|_| is_first_version && document.listing.tasks.ticked > 0);
     let written = born.map_or(saved, |born| born.min(saved));
-    let place = place(session, &document.path);
+    let place = record_file(session, FOLDER, &document.path);
     let known = load(&place);
     if known.is_none() && is_committed {
         return written;
@@ -69,7 +70,7 @@ pub fn time(
 
 /// A repair has turned the `old` text of a document into the `new`, which does not make the plan any younger.
 pub fn keep_date(session: &Session, document: &Path, old: &str, new: &str) -> Result<()> {
-    let place = place(session, document);
+    let place = record_file(session, FOLDER, document);
     let Some(known) = load(&place).filter(|known| known.wording == digest_of(old)) else {
         return Ok(());
     };
@@ -87,15 +88,6 @@ pub fn keep_date(session: &Session, document: &Path, old: &str, new: &str) -> Re
 
 fn load(place: &Path) -> Option<Record> {
     serde_json::from_slice(&disk::read_capped(place, MAX_RECORD_BYTES).ok()?).ok()
-}
-
-fn place(session: &Session, document: &Path) -> PathBuf {
-    let name = digest::sha256(document.as_os_str().as_encoded_bytes());
-    session
-        .repository
-        .private_folder()
-        .join(FOLDER)
-        .join(name + ".json")
 }
 
 fn digest_of(text: &str) -> String {
