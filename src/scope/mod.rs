@@ -2,7 +2,8 @@
 //!
 //! `changed` lists them, `choice` gives each to its tools, `plan` makes command lines, `run` has the host start
 //! those and gives the verdict, and `strays` notices what a tool touched outside its list. For a commit,
-//! `set_aside` hides unstaged edits from the tools, and `repairs` decides what may be staged.
+//! `staged` finds what is partly staged, `set_aside` hides unstaged edits from the tools, and `repairs` decides
+//! what may be staged.
 
 mod batches;
 mod changed;
@@ -20,6 +21,7 @@ mod repairs;
 mod request;
 mod run;
 mod set_aside;
+mod staged;
 mod step;
 mod strays;
 mod tool;
